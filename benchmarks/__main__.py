@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks import boosting, interfaces, pipeline, scale, training
 from benchmarks.harness import Bench
-from orchestration.demo import SAMPLE
+from orchestration.services.demo import SAMPLE
 
 PARTS = {
     "pipeline": pipeline.against_peers,

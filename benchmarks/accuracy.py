@@ -22,12 +22,12 @@ sys.path.append(str(Path(__file__).parent.parent / "scripts"))
 
 from build_models import load_training_data
 
-from orchestration.archive import Archive
-from orchestration.cascade import train_passages
-from orchestration.commands.running import foreground_job
-from orchestration.evaluation import Found, Labels, find_labelled
-from orchestration.job import Job
-from orchestration.labels import read_labels
+from orchestration.archive.labels import read_labels
+from orchestration.archive.programmes import Archive
+from orchestration.cli.running import foreground_job
+from orchestration.engine.context import Job
+from orchestration.pipelines.evaluation import Found, Labels, find_labelled
+from orchestration.pipelines.training.cascade import train_passages
 from schemas.jobs import Recipe
 from teikei.outline import Outline
 from teikei.passages.candidates import Candidates, candidate_marks

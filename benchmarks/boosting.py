@@ -11,13 +11,13 @@ import numpy as np
 import psutil
 
 from benchmarks.harness import Bench, report
-from orchestration.archive import Archive
-from orchestration.cascade import train_passages
-from orchestration.job import Job
-from orchestration.labels import read_labels
-from orchestration.pools import Pool
-from orchestration.pools.cluster import ClusterPool
-from orchestration.pools.local import LocalPool
+from orchestration.archive.labels import read_labels
+from orchestration.archive.programmes import Archive
+from orchestration.engine.context import Job
+from orchestration.engine.pools import Pool
+from orchestration.engine.pools.cluster import ClusterPool
+from orchestration.engine.pools.local import LocalPool
+from orchestration.pipelines.training.cascade import train_passages
 from schemas.jobs import Recipe
 from schemas.messages import BestStumps, Matrix
 from teikei.arrays import Indices

@@ -16,11 +16,11 @@ sys.path.append(str(Path(__file__).parent.parent / "scripts"))
 
 from build_models import DATA, load_training_data
 
-from orchestration.archive import Archive
-from orchestration.commands.running import foreground_job
-from orchestration.evaluation import find_labelled
-from orchestration.labels import add_label_files, read_labels, remove_labels
-from orchestration.training import train
+from orchestration.archive.labels import add_label_files, read_labels, remove_labels
+from orchestration.archive.programmes import Archive
+from orchestration.cli.running import foreground_job
+from orchestration.pipelines.evaluation import find_labelled
+from orchestration.pipelines.training.passages import train
 from schemas.jobs import Recipe
 from teikei.passages.scoring import Tally, scores, tally
 from workers.store import Store

@@ -18,8 +18,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from orchestration.archive import Archive
-from orchestration.results import read_published, result_files
+from orchestration.archive.programmes import Archive
+from orchestration.archive.results import read_published, result_files
 from schemas.manifest import Manifest
 from schemas.tables import RESULT_FILES
 from teikei.versions import BINS

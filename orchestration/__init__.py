@@ -1,1 +1,1 @@
-"""Jobs, sharding, rounds, the cascade, and the command line."""
+"""The application, in layers. See docs/architecture.md."""

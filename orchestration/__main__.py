@@ -1,3 +1,3 @@
-from orchestration.cli import main
+from orchestration.cli.app import main
 
 main()

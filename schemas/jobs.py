@@ -23,7 +23,7 @@ class Recipe(BaseModel):
 
 
 class Spec(BaseModel):
-    """What a job is asked to do. `orchestration.jobs.kinds` says which function runs each `job_kind`."""
+    """What a job is asked to do. `orchestration.pipelines.kinds` says which function runs each `job_kind`."""
 
     job_kind: ClassVar[str]
 

@@ -51,7 +51,7 @@ class Retraining(BaseModel):
 class Manifest(BaseModel):
     format: int = STORE_FORMAT
     number: int = 0
-    fences: int = 0  # see `orchestration.jobs.leases.fence`
+    fences: int = 0  # see `orchestration.engine.leases.fence`
     roots: dict[str, str] = Field(default_factory=dict)  # folder -> the prefix of its programmes' ids
     index: list[IndexFile] = Field(default_factory=list)  # oldest first; a later row replaces its source's earlier
     labels: str | None = None
@@ -62,5 +62,5 @@ class Manifest(BaseModel):
     models: dict[str, ModelEntry] = Field(default_factory=dict)
     promoted: dict[str, str] = Field(default_factory=dict)  # kind -> model name
     retrained: dict[str, Retraining] = Field(default_factory=dict)  # kind -> the last nightly run that trained it
-    results: dict[str, Results] = Field(default_factory=dict)  # by `orchestration.results.results_key`
+    results: dict[str, Results] = Field(default_factory=dict)  # by `orchestration.archive.results.results_key`
     latest_results: dict[str, str] = Field(default_factory=dict)  # kind -> the key of its last extraction

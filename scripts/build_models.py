@@ -12,12 +12,12 @@ from pathlib import Path
 
 from build_trailer_models import build_frequencies, build_trailer_models
 
-from orchestration.commands.running import foreground_job
-from orchestration.demo import load_sample
-from orchestration.ingest import ingest_paths
-from orchestration.job import Job
-from orchestration.labels import add_label_files
-from orchestration.training import train
+from orchestration.archive.labels import add_label_files
+from orchestration.cli.running import foreground_job
+from orchestration.engine.context import Job
+from orchestration.pipelines.ingest.parsing import ingest_paths
+from orchestration.pipelines.training.passages import train
+from orchestration.services.demo import load_sample
 from schemas.jobs import Recipe
 from teikei.models import BUNDLED
 from teikei.tables import read_table

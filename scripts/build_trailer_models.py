@@ -11,14 +11,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from orchestration.archive import Archive
-from orchestration.commands.running import foreground_job
-from orchestration.demo import load_sample
-from orchestration.ingest import ingest_paths
-from orchestration.job import Job
-from orchestration.trailers.examples import add_examples, read_example_files
-from orchestration.trailers.training import count_words
-from orchestration.training import train
+from orchestration.archive.example_trailers import add_examples, read_example_files
+from orchestration.archive.programmes import Archive
+from orchestration.cli.running import foreground_job
+from orchestration.engine.context import Job
+from orchestration.pipelines.ingest.parsing import ingest_paths
+from orchestration.pipelines.training.passages import train
+from orchestration.pipelines.training.trailers import count_words
+from orchestration.services.demo import load_sample
 from schemas.jobs import Recipe
 from teikei.hashing import word_hash
 from teikei.models import BUNDLED

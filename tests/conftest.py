@@ -15,7 +15,7 @@ import psutil
 import pytest
 import redis
 
-from orchestration.demo import SAMPLE
+from orchestration.services.demo import SAMPLE
 from workers import broker
 from workers.version import code_version
 

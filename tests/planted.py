@@ -5,10 +5,10 @@ import shutil
 import pyarrow as pa
 import pytest
 
-from orchestration.archive import Archive
-from orchestration.commands.running import foreground_job
-from orchestration.ingest import ingest_paths
-from orchestration.results import read_published
+from orchestration.archive.programmes import Archive
+from orchestration.archive.results import read_published
+from orchestration.cli.running import foreground_job
+from orchestration.pipelines.ingest.parsing import ingest_paths
 from schemas.manifest import Results
 from schemas.tables import RESULT_FILES
 from teikei.passages.records import PASSAGES

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import teikei as api
-from orchestration.demo import SAMPLE
+from orchestration.services.demo import SAMPLE
 from teikei.programmes import Programmes
 
 FILES = sorted((SAMPLE / "travel").glob("*.srt"))[:3]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from orchestration.demo import SAMPLE
+from orchestration.services.demo import SAMPLE
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -64,7 +64,7 @@ def test_a_pages_links_lead_somewhere(page):
 def test_every_command_is_listed():
     from typer.main import get_command
 
-    from orchestration.cli import app
+    from orchestration.cli.app import app
 
     listed = re.findall(r"`([a-z-]+)", (ROOT / "docs" / "commands.md").read_text("utf-8"))
     assert set(get_command(app).commands) <= set(listed)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import pytest
 
-from orchestration.cli import main
+from orchestration.cli.app import main
 from teikei.timecodes import format_time
 
 HARBOUR = ["入り江の奥に港町があります。", "朝早く 漁船が戻ってきました。"]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from orchestration.demo import SAMPLE
+from orchestration.services.demo import SAMPLE
 from tests.archive.conftest import PASS, snapshot, write
 
 EMPTY = dict.fromkeys(["series", "date", "media", "blurb", "frame_rate"]) | {"offset": 0}

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from orchestration.archive import Archive
-from orchestration.labels import read_labels
+from orchestration.archive.labels import read_labels
+from orchestration.archive.programmes import Archive
 from teikei.errors import TeikeiError
 from tests.archive.conftest import HARBOUR, PASS, TEMPLE, write
 from workers.store import Store
@@ -107,7 +107,7 @@ def test_a_file_that_gives_no_programme_keeps_none_from_its_id(user):
 
 
 def test_of_two_ingests_that_race_for_an_id_the_second_is_refused(user, monkeypatch):
-    from orchestration import ingest
+    from orchestration.pipelines.ingest import parsing as ingest
 
     write("one/1.srt"), write("two/1.srt", PASS)
     stale = ingest.plan_ingest(Store("teikei-store"), [Path("two")])

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from orchestration import ingest, staging
+from orchestration.pipelines.ingest import parsing as ingest
+from orchestration.pipelines.ingest import staging
 from tests.archive.conftest import HARBOUR, PASS, TEMPLE, snapshot, srt, write
 from workers.tasks import ingest as ingest_task
 

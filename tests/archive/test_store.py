@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from orchestration.archive import Archive
+from orchestration.archive.programmes import Archive
 from schemas.manifest import STORE_FORMAT
 from schemas.tables import INDEX
 from tests.archive.conftest import HARBOUR, PASS, TEMPLE, snapshot, write

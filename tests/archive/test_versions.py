@@ -3,7 +3,7 @@ import shutil
 import numpy as np
 import pytest
 
-from orchestration.demo import SAMPLE
+from orchestration.services.demo import SAMPLE
 from teikei.captions import read_captions, read_file
 from teikei.programmes import Programmes
 from teikei.timecodes import format_time

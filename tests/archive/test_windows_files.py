@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from orchestration.demo import SAMPLE
+from orchestration.services.demo import SAMPLE
 from teikei.captions import read_file
 from teikei.timecodes import format_time
 from tests.archive.conftest import write

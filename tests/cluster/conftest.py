@@ -12,8 +12,8 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from orchestration.demo import SAMPLE
-from orchestration.jobs.records import LIVE, describe_job
+from orchestration.engine.records import LIVE, describe_job
+from orchestration.services.demo import SAMPLE
 from teikei.captions import read_captions
 from teikei.timecodes import format_time
 from tests.conftest import Teikei, wait_for

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from celery import Celery
 
-from orchestration.cli import main
+from orchestration.cli.app import main
 from workers import celery_app
 
 execute, send_task = celery_app.execute, Celery.send_task

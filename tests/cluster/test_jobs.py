@@ -10,8 +10,8 @@ from collections import Counter
 import psutil
 import pytest
 
-from orchestration.demo import SAMPLE
-from orchestration.jobs.records import job_ids
+from orchestration.engine.records import job_ids
+from orchestration.services.demo import SAMPLE
 from tests.cluster.conftest import EXTRACT, LABELS, TRAIN, logged, outcome
 from tests.conftest import free_port, wait_for
 from workers.store import Store

@@ -7,17 +7,17 @@ from collections import Counter
 import pyarrow.parquet as pq
 import pytest
 
-from orchestration import compaction
-from orchestration.archive import Archive
-from orchestration.compaction import compact
-from orchestration.demo import SAMPLE
-from orchestration.job import Job
-from orchestration.jobs.driving import driving
-from orchestration.jobs.leases import LeaseLost
-from orchestration.jobs.records import LIVE, create_job, job_ids, job_term
-from orchestration.jobs.steering import cancel
-from orchestration.pools.local import LocalPool
-from orchestration.pools.roll import Homes
+from orchestration.archive.programmes import Archive
+from orchestration.engine.context import Job
+from orchestration.engine.leases import LeaseLost
+from orchestration.engine.pools.local import LocalPool
+from orchestration.engine.pools.roll import Homes
+from orchestration.engine.records import LIVE, create_job, job_ids, job_term
+from orchestration.engine.runner import driving
+from orchestration.pipelines import compaction
+from orchestration.pipelines.compaction import compact
+from orchestration.services.demo import SAMPLE
+from orchestration.services.jobs import cancel
 from schemas.jobs import IngestSpec
 from tests.cluster.conftest import EXTRACT, LABELS, TRAIN, outcome
 from tests.conftest import wait_for

@@ -12,13 +12,13 @@ import pyarrow.parquet as pq
 import pytest
 import webvtt
 
-from orchestration import results
-from orchestration.archive import Archive
-from orchestration.catalogue import attach_catalogue
-from orchestration.commands.running import foreground_job
-from orchestration.demo import SAMPLE
-from orchestration.ingest import ingest_paths
-from orchestration.selection import LINE_ROWS, PASSAGE_ROWS, Selection
+from orchestration.archive import results
+from orchestration.archive.catalogue import attach_catalogue
+from orchestration.archive.programmes import Archive
+from orchestration.cli.running import foreground_job
+from orchestration.pipelines.ingest.parsing import ingest_paths
+from orchestration.services.demo import SAMPLE
+from orchestration.services.selection import LINE_ROWS, PASSAGE_ROWS, Selection
 from teikei.errors import TeikeiError
 from teikei.exports.clips import cut_clips
 from teikei.exports.edl import edl

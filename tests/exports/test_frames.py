@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from opentimelineio import opentime
 
-from orchestration.catalogue import FRAME_RATES
+from orchestration.archive.catalogue import FRAME_RATES
 from teikei.exports.clips import cut_clips
 from teikei.exports.frames import frame_rate, with_timecodes
 

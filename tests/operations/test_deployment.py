@@ -97,7 +97,7 @@ def test_what_the_image_copies_builds_the_whole_package(tmp_path):
             (shutil.copytree if (ROOT / source).is_dir() else shutil.copy)(ROOT / source, tmp_path / source)
     output("uv", "build", "--wheel", cwd=tmp_path)
     names = zipfile.ZipFile(next(tmp_path.glob("dist/*.whl"))).namelist()
-    assert {"teikei/models/place.json", "schemas/jobs.py", "workers/logs.py", "orchestration/cli.py"} <= set(names)
+    assert {"teikei/models/place.json", "schemas/jobs.py", "workers/logs.py", "orchestration/cli/app.py"} <= set(names)
 
 
 @pytest.mark.parametrize("secret", SECRETS)

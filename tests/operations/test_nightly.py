@@ -6,19 +6,19 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from orchestration import retraining
-from orchestration.archive import Archive
-from orchestration.beat import last_due
-from orchestration.demo import SAMPLE
-from orchestration.evaluation import find_labelled
-from orchestration.ingest import ingest_paths
-from orchestration.job import Job
-from orchestration.jobs.records import LIVE, list_jobs
-from orchestration.labels import add_label_files, read_labels, remove_labels
-from orchestration.models import named_model, promote, save_model
-from orchestration.nightly import nightly_job
-from orchestration.pools.local import LocalPool
-from orchestration.training import train
+from orchestration.archive.labels import add_label_files, read_labels, remove_labels
+from orchestration.archive.models import named_model, promote, save_model
+from orchestration.archive.programmes import Archive
+from orchestration.daemons.beat import last_due
+from orchestration.engine.context import Job
+from orchestration.engine.pools.local import LocalPool
+from orchestration.engine.records import LIVE, list_jobs
+from orchestration.pipelines.evaluation import find_labelled
+from orchestration.pipelines.ingest.parsing import ingest_paths
+from orchestration.pipelines.nightly import nightly_job
+from orchestration.pipelines.training import promotion as retraining
+from orchestration.pipelines.training.passages import train
+from orchestration.services.demo import SAMPLE
 from schemas.jobs import NightlySpec, Recipe
 from teikei.errors import TeikeiError
 from teikei.labels import Label

@@ -3,8 +3,8 @@
 import pytest
 from botocore.exceptions import ConnectionClosedError
 
-from orchestration.compaction import compact
-from orchestration.demo import SAMPLE
+from orchestration.pipelines.compaction import compact
+from orchestration.services.demo import SAMPLE
 from teikei.errors import TeikeiError
 from tests.conftest import Teikei, free_port, wait_for
 from workers.store import Store

@@ -9,12 +9,12 @@ import imageio_ffmpeg
 import pytest
 from playwright.sync_api import expect
 
-from orchestration.archive import Archive
-from orchestration.catalogue import attach_catalogue
-from orchestration.demo import SAMPLE
-from orchestration.report import summary
-from orchestration.report.pages import programme_report
-from orchestration.selection import Selection
+from orchestration.archive.catalogue import attach_catalogue
+from orchestration.archive.programmes import Archive
+from orchestration.services.demo import SAMPLE
+from orchestration.services.report import summary
+from orchestration.services.report.pages import programme_report
+from orchestration.services.selection import Selection
 from tests import planted as archive
 from workers.store import Store
 
@@ -130,7 +130,7 @@ def test_a_video_that_cannot_be_played_is_named(store, teikei, visit):
 
 def test_a_large_archive_is_cut_down_and_says_so(store, teikei, visit, monkeypatch):
     monkeypatch.setattr(summary, "MOST_PASSAGES", 6)
-    monkeypatch.setattr("orchestration.results._PROGRAMMES_AT_ONCE", 1)
+    monkeypatch.setattr("orchestration.archive.results._PROGRAMMES_AT_ONCE", 1)
     page = visit(written(store, teikei, transcripts=1))
     expect(page.locator(".tile b")).to_have_text(["3", "0.046", "17", "12", "1"])
     expect(page.locator("a.programme .count")).to_have_text(["5", "4"])

@@ -1,7 +1,7 @@
 import pytest
 
-from orchestration.archive import Archive
-from orchestration.labels import add_label_files, read_labels
+from orchestration.archive.labels import add_label_files, read_labels
+from orchestration.archive.programmes import Archive
 from teikei.errors import TeikeiError
 from tests.planted import published
 

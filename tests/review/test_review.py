@@ -4,14 +4,14 @@ import json
 
 import pytest
 
-from orchestration.archive import Archive
-from orchestration.commands.output import write_records
-from orchestration.demo import SAMPLE
-from orchestration.labels import add_label_files, read_labels, remove_labels
-from orchestration.review import COLUMNS, review_rows
-from orchestration.search.filters import Filters
-from orchestration.search.hits import search_passages
-from orchestration.search.index import open_index
+from orchestration.archive.labels import add_label_files, read_labels, remove_labels
+from orchestration.archive.programmes import Archive
+from orchestration.archive.search_index import open_index
+from orchestration.cli.output import write_records
+from orchestration.services.demo import SAMPLE
+from orchestration.services.review import COLUMNS, review_rows
+from orchestration.services.search.filters import Filters
+from orchestration.services.search.hits import search_passages
 from teikei.errors import TeikeiError
 from teikei.timecodes import parse_time
 from tests.planted import FOUND, ingest, plant, published, write_captions

@@ -3,14 +3,14 @@ import sys
 
 import pytest
 
-from orchestration.archive import remove_programmes
-from orchestration.demo import SAMPLE
-from orchestration.search import mentions
-from orchestration.search.aliases import add_aliases, read_aliases, remove_aliases
-from orchestration.search.filters import Filters
-from orchestration.search.hits import search_passages
-from orchestration.search.index import open_index
-from orchestration.search.names import list_names
+from orchestration.archive.aliases import add_aliases, read_aliases, remove_aliases
+from orchestration.archive.programmes import remove_programmes
+from orchestration.archive.search_index import open_index
+from orchestration.services.demo import SAMPLE
+from orchestration.services.search import mentions
+from orchestration.services.search.filters import Filters
+from orchestration.services.search.hits import search_passages
+from orchestration.services.search.names import list_names
 from teikei.errors import TeikeiError
 from tests.planted import FOUND, ingest, plant, published, write_captions
 

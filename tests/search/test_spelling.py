@@ -3,7 +3,7 @@ import random
 import pyarrow as pa
 import pytest
 
-from orchestration.search import scanning
+from orchestration.services.search import scanning
 from teikei.addresses import group_keys
 from teikei.errors import TeikeiError
 from teikei.spelling import Phrase, fold

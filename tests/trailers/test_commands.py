@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from orchestration.archive import Archive
-from orchestration.demo import SAMPLE
-from orchestration.trailers.stored import read_trailers
+from orchestration.archive.programmes import Archive
+from orchestration.archive.trailers import read_trailers
+from orchestration.services.demo import SAMPLE
 from teikei.trailers.composing import compose_trailer
 from tests.conftest import Teikei
 from tests.trailers.conftest import PROGRAMME, texts, write_programme

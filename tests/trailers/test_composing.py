@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from orchestration.demo import SAMPLE
+from orchestration.services.demo import SAMPLE
 from teikei.captions import read_file
 from teikei.errors import TeikeiError
 from teikei.models import BUNDLED, bundled_model, read_model

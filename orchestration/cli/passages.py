@@ -1,0 +1,96 @@
+"""teikei demo, teikei extract."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from orchestration.cli.options import Detach, Format, MinScore, ModelName, Output, Paths, Prefix
+from orchestration.cli.output import Record, chosen_format, counted, say, write_records
+from orchestration.cli.running import detach_job, finish, foreground_job, report_ingest
+from orchestration.cli.trailers import write_trailers
+
+app = typer.Typer()
+COLUMNS = ("programme", "start", "end", "kind", "name", "score", "text")
+
+
+@app.command()
+def demo(
+    keep: Annotated[Path | None, typer.Option(help="Keep the demo's store in this new folder.")] = None,
+) -> None:
+    """Ingest the sample archive, train, extract and show the results, in a store of its own."""
+    import tempfile
+
+    from orchestration.archive.programmes import Archive
+    from orchestration.archive.results import read_passages
+    from orchestration.pipelines.evaluation import evaluate
+    from orchestration.services.demo import HELD_OUT, demo_trailers, run_demo
+    from workers.store import Store
+
+    if keep and keep.exists() and (keep.is_file() or any(keep.iterdir())):
+        raise typer.BadParameter(f"{keep} is not empty; name a new folder", param_hint="--keep")
+    say("Training a place model on the sample archive. The first run also compiles Teikei's kernels.")
+    with tempfile.TemporaryDirectory(prefix="teikei-demo-") as folder:
+        with foreground_job(Store(str(keep or folder)), local=True) as job:
+            model = run_demo(job)
+            report, trailers = evaluate(job, model) or {}, demo_trailers(job)
+        tables = read_passages(Archive(job.store), [model], HELD_OUT)
+        write_passages((row for table in tables for row in table.to_pylist()), "table", None)
+        write_trailers(trailers, "table", None)
+    say(
+        f"These {report['programmes']} programmes were not trained on: precision {report['precision']:.2f}, "
+        f"recall {report['recall']:.2f}. The sample is model-written and model-labelled.\n"
+        "Next, with the bundled models and your own captions: teikei extract FOLDER"
+    )
+
+
+@app.command()
+def extract(
+    paths: Paths = None,
+    kind: Annotated[list[str] | None, typer.Option(help="May be repeated. Default: every kind with a model.")] = None,
+    model: ModelName = None,
+    min_score: MinScore = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Show the patterns behind each passage.")] = False,
+    all_versions: Annotated[bool, typer.Option("--all-versions", help="Repeat a passage for each version.")] = False,
+    prefix: Prefix = None,
+    format_: Format = None,
+    output: Output = None,
+    detach: Detach = False,
+) -> None:
+    """Ingest the paths, then find and store their passages. With no path, the whole archive's."""
+    from orchestration.archive.labels import read_kind
+    from orchestration.archive.programmes import Archive
+    from orchestration.archive.results import read_passages
+    from orchestration.archive.search_index import prepare_index
+    from orchestration.pipelines.standard_jobs import extract_job
+    from schemas.jobs import ExtractSpec
+
+    kinds = [read_kind(one) for one in kind or []]
+    spec = ExtractSpec(paths=paths or [], prefix=prefix, kinds=kinds, model=model, reasons=explain)
+    if detach:
+        return detach_job(spec, output)
+    with foreground_job(spec=spec) as job:
+        models, ingested = extract_job(job, spec)
+    if ingested:
+        report_ingest(ingested)
+    only = ingested.programmes if ingested else None
+    tables = read_passages(Archive(job.store), models, only, min_score, explain, all_versions)
+    count = write_passages((row for table in tables for row in table.to_pylist()), format_, output)
+    say(f"{counted(count, 'passage')}.")
+    prepare_index(job.store, whole=not paths)
+    finish(job, ingested)
+
+
+def write_passages(passages: Iterable[Record], format_: str | None, output: Path | None) -> int:
+    as_table = chosen_format(format_, output) == "table"
+    return write_records(map(_for_table, passages) if as_table else passages, COLUMNS, format_, output)
+
+
+def _for_table(passage: Record) -> Record:
+    lines = [passage["text"]]
+    for reason in passage.get("reasons") or ():
+        words = f"「{reason['words']}」" if reason["words"] else ""
+        lines.append(f"  {reason['vote']:+.2f} {reason['pattern']}{words}")
+    untimed = {"start": f"#{passage['first_sentence']}", "end": f"#{passage['last_sentence']}"}
+    return {**passage, "text": "\n".join(lines), **(untimed if passage["start"] is None else {})}

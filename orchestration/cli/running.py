@@ -1,0 +1,179 @@
+"""Runs a job in the foreground, and shows how it goes."""
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from orchestration.cli.output import counted, say
+
+if TYPE_CHECKING:
+    from rich.progress import Progress as Bars
+
+    from orchestration.engine.context import Job, Progress
+    from orchestration.engine.leases import Term
+    from orchestration.pipelines.ingest.parsing import Ingested
+    from schemas.jobs import JobRecord, Spec
+    from workers.store import Store
+
+SOME_REFUSED = 3
+_QUIET_SECONDS = 0.5  # work that takes less needs no bar
+_LINE_SECONDS = 10
+_REFUSALS_SHOWN = 10
+
+
+def open_store() -> "Store":
+    from workers.settings import read_settings
+    from workers.store import Store
+
+    return Store(read_settings().store)
+
+
+@contextmanager
+def foreground_job(
+    store: "Store | None" = None,
+    local: bool = False,
+    spec: "Spec | None" = None,
+    resumed: "tuple[str, Term[JobRecord]] | None" = None,
+) -> Iterator["Job"]:
+    """With a spec, the job is recorded, so `teikei jobs` can show, cancel and resume it."""
+    from orchestration.engine.context import Job
+    from orchestration.engine.pools import open_pool
+    from orchestration.engine.records import create_job, job_term
+    from orchestration.engine.runner import driving
+    from workers.settings import read_settings
+
+    settings, store = read_settings(), store or open_store()
+    if local:
+        settings.broker_url = None
+    with closing(open_pool(settings)) as pool, closing(ProgressDisplay()) as display:
+        job = Job(store, pool, shards=settings.shards, watchers=[display])
+        if spec:
+            store.manifest()  # nothing is written into a store that can't be read
+            create_job(store, job.id, spec)
+        job.id, term = resumed or (job.id, spec and job_term(store, job.id))
+        try:
+            with driving(job, term) if term else nullcontext():
+                yield job
+        except KeyboardInterrupt:
+            display.close()
+            again = f"`teikei jobs resume {job.id}` goes on" if term else "run the command again to go on"
+            say(f"Stopped. What was finished is in the store; {again}.")
+            raise
+
+
+def detach_job(spec: "Spec", output: Path | None = None) -> None:
+    from orchestration.services.jobs import submit_checked
+    from workers.settings import read_settings
+
+    if output:
+        raise typer.BadParameter("a detached job leaves its results in the store", param_hint="--output")
+    store = open_store()
+    with closing(ProgressDisplay()) as display:
+        job_id, trouble = submit_checked(store, spec, read_settings().broker_url, [display])
+    announce_queued(store, job_id, trouble)
+
+
+def announce_queued(store: "Store", job_id: str, trouble: str | None = None) -> None:
+    from orchestration.engine.records import NO_ORCHESTRATOR, has_orchestrator
+
+    print(job_id)
+    say(f"Queued. Follow it with `teikei jobs watch {job_id}`.")
+    for lack in filter(None, (trouble, not has_orchestrator(store) and NO_ORCHESTRATOR)):
+        say(f"It has to wait. {lack}")
+
+
+class ProgressDisplay:
+    """A bar at a terminal; a line now and then in a log."""
+
+    def __init__(self) -> None:
+        self._bars: Bars | None = None
+        self._waiting: str | None = None
+        self._due = time.monotonic() + (_QUIET_SECONDS if sys.stderr.isatty() else _LINE_SECONDS)
+
+    def __call__(self, progress: "Progress") -> None:
+        now = time.monotonic()
+        if progress.waiting and progress.waiting != self._waiting:
+            say(f"Waiting. {progress.waiting}")
+        self._waiting = progress.waiting
+        if now < self._due or not progress.total:
+            return
+        text = f"{progress.done:,}/{progress.total:,} {progress.unit}"
+        if left := progress.seconds_left:
+            text += f", about {timedelta(seconds=round(left))} left"
+        if sys.stderr.isatty():
+            bars = self._bars or self._start()
+            bars.update(
+                bars.task_ids[0], description=progress.phase, completed=progress.done, total=progress.total, text=text
+            )
+            self._due = now + 0.1
+        else:
+            say(f"{progress.phase}: {text}")
+            self._due = now + _LINE_SECONDS
+
+    def close(self) -> None:
+        if self._bars:
+            self._bars.stop()
+
+    def _start(self) -> "Bars":
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn
+
+        columns = (
+            SpinnerColumn(),
+            TextColumn("{task.description}", markup=False),
+            BarColumn(),
+            TextColumn("{task.fields[text]}"),
+        )
+        self._bars = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+        self._bars.add_task("", text="")
+        self._bars.start()
+        return self._bars
+
+
+def report_ingest(ingested: "Ingested", dry_run: bool = False) -> None:
+    """Short for any number of files."""
+    unchanged = len(ingested.programmes) - ingested.read
+    parts = [f"{'Would read' if dry_run else 'Read'} {counted(ingested.read, 'programme')}"]
+    parts += [
+        f"{count:,} {what}" for count, what in ((unchanged, "unchanged"), (ingested.warned, "with warnings")) if count
+    ]
+    say(", ".join(parts) + ".")
+    if not ingested.programmes and not ingested.refused:
+        say("No Japanese captions were found there.")
+    if ingested.unprefixed:
+        kept = counted(ingested.unprefixed, "programme")
+        say(f"The prefix was not given to {kept} already stored: an id lasts until `teikei programmes remove`.")
+    for verb, causes in (
+        ("Skipped", ingested.skipped),
+        ("Refused", Counter(cause for _, cause, _ in ingested.refused)),
+    ):
+        if causes:
+            say(
+                f"{verb} {counted(causes.total(), 'file')}: "
+                + ", ".join(f"{n:,} {cause}" for cause, n in causes.most_common())
+                + "."
+            )
+    for refusal in ingested.refused[:_REFUSALS_SHOWN]:
+        say("  " + ": ".join(refusal))
+    if not dry_run and (len(ingested.refused) > _REFUSALS_SHOWN or ingested.warned):
+        say("`teikei programmes list --problems` lists every refusal and warning.")
+
+
+def report_failures(failures: list[str]) -> None:
+    for failure in failures[:_REFUSALS_SHOWN]:
+        say(f"Set aside {failure}")
+
+
+def finish(job: "Job | None", ingested: "Ingested | None" = None) -> None:
+    """Sets the exit status."""
+    failures = job.progress.failures if job else []
+    report_failures(failures)
+    if failures or (ingested and ingested.refused):
+        raise typer.Exit(SOME_REFUSED)

@@ -1,0 +1,162 @@
+"""teikei search, teikei names, teikei aliases, teikei review."""
+
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from orchestration.cli.options import Format, Kinds, MinScore, Output, Series, Since, Until
+from orchestration.cli.output import Record, chosen_format, counted, say, write_records
+from orchestration.cli.running import open_store
+
+if TYPE_CHECKING:
+    from orchestration.archive.search_index import Index
+    from orchestration.services.search.filters import Filters
+
+app = typer.Typer()
+aliases = typer.Typer(no_args_is_help=True, help="Other names that search takes for the same thing.")
+app.add_typer(aliases, name="aliases")
+
+_SHOWN = 50
+
+
+@app.command()
+def search(
+    text: Annotated[list[str], typer.Argument(help="A name, or any words.", show_default=False)],
+    mentions: Annotated[bool, typer.Option("--mentions", help="Search every sentence, not the passages.")] = False,
+    kind: Kinds = None,
+    series: Series = None,
+    since: Since = None,
+    until: Until = None,
+    min_score: MinScore = None,
+    limit: Annotated[int | None, typer.Option(min=0, help=f"0 for all. Default: {_SHOWN}; all with --output.")] = None,
+    format_: Format = None,
+    output: Output = None,
+) -> None:
+    """Find stored passages by name or text, best first."""
+    from orchestration.services.search.filters import Filters
+    from orchestration.services.search.hits import find_hits
+    from orchestration.services.search.mentions import find_mentions
+    from teikei.exports.frames import with_timecodes
+
+    if mentions and (kind or min_score is not None):
+        raise typer.BadParameter("a sentence has no kind or score", param_hint="--mentions")
+    words, filters, index = " ".join(text), Filters(kind or (), series or (), since, until, min_score), _index()
+    limit = (_SHOWN if limit is None and not output else limit) or None
+    found = (find_mentions if mentions else find_hits)(index, words, filters, limit and limit + 1)
+    records = with_timecodes(found.slice(0, limit)).to_pylist()
+    columns = ["programme", "timecode", *(() if mentions else ("kind", "name", "score")), "text"]
+    if chosen_format(format_, output) == "table":
+        write_records(map(_for_table, records), columns, format_, output)
+    else:
+        write_records(records, found.column_names, format_, output)
+    if len(found) > len(records):
+        say(f"The first {limit:,}. There are more: --limit 0 gives all.")
+    elif records or mentions:
+        say(f"{counted(len(records), 'mention' if mentions else 'passage')}.")
+    else:
+        _say_mentions(index, words, filters)
+    if not mentions and (waiting := index.unextracted()):
+        say(f"Not yet extracted, and so not searched: {counted(waiting, 'programme')}. Run `teikei extract`.")
+
+
+@app.command()
+def names(
+    text: Annotated[str | None, typer.Argument(help="Only the names that hold this.", show_default=False)] = None,
+    kind: Kinds = None,
+    series: Series = None,
+    since: Since = None,
+    until: Until = None,
+    min_score: MinScore = None,
+    limit: Annotated[int, typer.Option(min=0, help="Only the first so many; 0 for all.")] = 0,
+    format_: Format = None,
+    output: Output = None,
+) -> None:
+    """List the names of the stored passages, with their counts."""
+    from orchestration.services.search.filters import Filters
+    from orchestration.services.search.names import list_names
+
+    records = islice(
+        list_names(_index(), Filters(kind or (), series or (), since, until, min_score), text), limit or None
+    )
+    if not write_records(records, ["name", "kind", "passages", "programmes", "spellings"], format_, output):
+        say("None.")
+
+
+@app.command()
+def review(
+    count: Annotated[int, typer.Option(min=1, help="How many passages.")] = 100,
+    kind: Kinds = None,
+    series: Series = None,
+    since: Since = None,
+    until: Until = None,
+    format_: Annotated[Literal["table", "jsonl", "json", "csv"], typer.Option("--format")] = "csv",
+    output: Output = None,
+) -> None:
+    """Write the passages that the models are least sure of as a spreadsheet, for `teikei labels add`."""
+    from orchestration.services.review import COLUMNS, review_rows
+    from orchestration.services.search.filters import Filters
+
+    if output and output.is_file() and output.stat().st_size:
+        raise typer.BadParameter(f"{output} exists, and may hold verdicts; name a new file", param_hint="--output")
+    if output and output.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise typer.BadParameter("the sheet is CSV, which Excel opens; end its name in .csv", param_hint="--output")
+    rows = review_rows(_index(), Filters(kind or (), series or (), since, until), count)
+    write_records(rows, COLUMNS, format_, output)
+    say(
+        f"{counted(len(rows), 'passage')}. Write yes or no under verdict, or mend a name or times; "
+        f"then run `teikei labels add {output or 'FILE'}`."
+        if rows
+        else "Nothing to review: every timed passage here has a verdict or lies in a completely labelled range."
+    )
+
+
+@aliases.command("add")
+def add_aliases(
+    file: Annotated[Path, typer.Argument(help="CSV: name,alias.")],
+    replace: Annotated[bool, typer.Option("--replace", help="Keep only this file's aliases.")] = False,
+) -> None:
+    """Add aliases: every row, or none if any is faulty."""
+    from orchestration.archive.aliases import add_aliases
+
+    say(f"Aliases added: {add_aliases(open_store(), file, replace):,}.")
+
+
+@aliases.command("list")
+def list_aliases(format_: Format = None, output: Output = None) -> None:
+    """List the aliases. Edit the CSV, and give it to `teikei aliases add --replace`."""
+    from orchestration.archive.aliases import read_aliases
+
+    pairs = read_aliases(store := open_store(), store.manifest()).values()
+    write_records(({"name": name, "alias": alias} for name, alias in pairs), ["name", "alias"], format_, output)
+
+
+@aliases.command("remove")
+def remove_aliases(names: Annotated[list[str], typer.Argument(help="Aliases, or names with all theirs.")]) -> None:
+    """Remove aliases."""
+    from orchestration.archive.aliases import remove_aliases
+
+    say(f"Aliases removed: {remove_aliases(open_store(), names):,}.")
+
+
+def _index() -> "Index":
+    from orchestration.archive.search_index import open_index
+
+    return open_index(open_store(), lambda: say("Indexing, since the store has changed. The next search is quick."))
+
+
+def _for_table(record: Record) -> Record:
+    untimed = f"#{record.get('first_sentence') or record.get('sentence')}"
+    return {**record, "timecode": record["start_timecode"] or untimed, "text": record["snippet"]}
+
+
+def _say_mentions(index: "Index", text: str, filters: "Filters") -> None:
+    from orchestration.services.search.mentions import count_mentions
+
+    found = count_mentions(index, text, filters)
+    count = f"{counted(found.sentences, 'mention')} in {counted(found.programmes, 'programme')}"
+    if found.searched < found.of:
+        say(f"No passage. {count}, of the first {found.searched:,}; --mentions searches all {found.of:,}.")
+    else:
+        say(f"No passage, but {count}; --mentions lists them." if found.sentences else "No passage, and 0 mentions.")

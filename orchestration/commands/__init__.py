@@ -1,1 +1,0 @@
-"""The commands: thin shells over the functions of this package."""

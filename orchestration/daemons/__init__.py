@@ -1,0 +1,1 @@
+"""The processes that keep running: the orchestrator, beat, and `up`, which starts them all."""

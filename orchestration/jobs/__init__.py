@@ -1,1 +1,0 @@
-"""Jobs as the store records them, so that they outlive the processes that run them."""

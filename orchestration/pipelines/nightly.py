@@ -1,0 +1,59 @@
+"""The nightly run: ingests the inbox, re-trains where the labels have changed, and extracts what is out of date."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from orchestration.archive.labels import stored_labels
+from orchestration.archive.models import choose_model, passage_models
+from orchestration.engine.context import Job
+from orchestration.engine.leases import LeaseLost
+from orchestration.pipelines.extraction import extract, publish
+from orchestration.pipelines.ingest.parsing import Ingested, ingest_paths, reparse_outdated
+from orchestration.pipelines.trailers.composing import store_trailers
+from orchestration.pipelines.training.promotion import retrain
+from schemas.jobs import NightlySpec
+from teikei.errors import TeikeiError
+
+
+def nightly_job(job: Job, spec: NightlySpec) -> Ingested | None:
+    ingested, errors = None, []
+
+    @contextmanager
+    def failing_at_the_end(step: str) -> Iterator[None]:
+        """An inbox that is not mounted, or one kind's labels, must not cost the whole night."""
+        try:
+            yield
+        except LeaseLost:
+            raise
+        except TeikeiError as error:
+            errors.append(f"{step}: {error}")
+
+    if spec.inbox:
+        with failing_at_the_end("The inbox"):
+            ingested = ingest_paths(job, [spec.inbox])
+    reparse_outdated(job)
+    job.result["retraining"] = []
+    for kind in sorted(stored_labels(job.store, job.store.manifest())["kind"].unique().to_pylist()):
+        with failing_at_the_end(f"Training {kind}"):
+            retraining = retrain(job, kind)
+            job.result["retraining"].append(retraining.model_dump(exclude={"labels", "job"}, exclude_none=True))
+            logging.getLogger(__name__).info("%s", retraining, extra={"job": job.id})
+    _extract_outdated(job)
+    if errors:
+        raise TeikeiError(" ".join(errors))
+    return ingested
+
+
+def _extract_outdated(job: Job) -> None:
+    """Reasons and trailers are kept up only in a store that has them."""
+    manifest = job.store.manifest()
+    models, published = passage_models(manifest, []), manifest.latest_results
+    explained = [model for model in models if published.get(model.kind, "").endswith("-reasons")]
+    job.result["extracted"] = 0
+    for some, reasons in ((explained, True), ([model for model in models if model not in explained], False)):
+        if some:
+            job.result["extracted"] = max(job.result["extracted"], extract(job, some, reasons=reasons))
+            publish(job, some, reasons)
+    if "trailer" in published:
+        store_trailers(job, choose_model(manifest, "trailer"))

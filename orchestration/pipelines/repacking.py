@@ -1,0 +1,98 @@
+"""Rewrites the segments, bundles and results that still hold removed or replaced programmes."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, partial
+from itertools import count
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from orchestration.pipelines.ingest.staging import write_bundle
+from schemas.manifest import Manifest
+from schemas.messages import Rows
+from schemas.tables import INDEX, RESULT_FILES
+from workers.store import Store
+from workers.store.index import DERIVATION, append_index, read_index
+from workers.store.segments import load_programmes, write_segment
+
+_ATTEMPTS = 4
+
+
+def repack(store: Store, old_results: bool) -> int:
+    """Returns how many segments and bundles were rewritten. With `old_results`, only the latest of each kind stay."""
+    # Remembered, since the change is made again whenever a job commits first.
+    thin_segment, thin_bundle, thin_results = (cache(partial(thin, store)) for thin in (_segment, _bundle, _results))
+    rewritten, attempts = 0, count()
+
+    def change(manifest: Manifest) -> None:
+        nonlocal rewritten
+        rewritten = 0
+        if next(attempts) >= _ATTEMPTS:  # a busy job would win every time; the next compaction does it
+            return
+        index = read_index(store, manifest)
+        stored = index.filter(pc.is_valid(index["segment"])).sort_by("first_row")
+        segments: dict[str, tuple[str, tuple[str, ...]]] = {}  # each one's new name, and its programmes
+        moved: dict[str, dict[str, object]] = defaultdict(dict)  # by source
+        for segment, sources, programmes, firsts, sizes, derivations in _grouped(
+            stored, "segment", "source", "programme", "first_row", "sentences", "derivation"
+        ):
+            # An earlier parser's segment is replaced by the next job anyway.
+            current = derivations[0] == DERIVATION
+            name = thin_segment(segment, tuple(zip(programmes, firsts, sizes, strict=True))) if current else segment
+            segments[segment], first = (name, tuple(programmes) if name != segment else ()), 0
+            for source, size in zip(sources, sizes, strict=True) if name != segment else ():
+                moved[source] |= {"segment": name, "first_row": first}
+                first += size
+        rewritten = sum(name != segment for segment, (name, _) in segments.items())
+        for bundle, sources in _grouped(stored, "bundle", "source"):
+            if (name := thin_bundle(bundle, tuple(sources))) != bundle:
+                rewritten += 1
+                for source in sources:
+                    moved[source]["bundle"] = name
+
+        if moved or len(manifest.index) > 1:
+            changed = pc.is_in(index["source"], pa.array(list(moved), pa.string()))
+            rows = [row | moved[row["source"]] for row in index.filter(changed).to_pylist()]
+            manifest.index = []
+            whole = pa.concat_tables([index.filter(pc.invert(changed)), pa.Table.from_pylist(rows, INDEX)])
+            append_index(store, manifest, whole)
+        for key, results in list(manifest.results.items()):
+            if old_results and key not in manifest.latest_results.values():
+                del manifest.results[key]
+                continue
+            before, after = store.get_table(results.file).to_pylist(), []
+            for row in (row for row in before if row["segment"] in segments):
+                (name, programmes), file = segments[row["segment"]], row["file"]
+                after.append({"segment": name, "file": thin_results(file, programmes) if file and programmes else file})
+            if after != before:
+                results.file = store.put_table("results", pa.Table.from_pylist(after, RESULT_FILES))
+
+    store.commit(change)
+    return rewritten
+
+
+def _grouped(table: pa.Table, key: str, *columns: str) -> Iterator[tuple[Any, ...]]:
+    groups = table.group_by(key, use_threads=False).aggregate([(column, "list") for column in columns])
+    return (tuple(cell.as_py() for cell in row) for row in zip(*groups.columns, strict=True))
+
+
+def _segment(store: Store, segment: str, programmes: tuple[tuple[str, int, int], ...]) -> str:
+    if store.open_table(segment).metadata.num_rows == sum(size for *_, size in programmes):
+        return segment
+    rows = [Rows(programme=one, segment=segment, first_row=first, sentences=size) for one, first, size in programmes]
+    return write_segment(store, load_programmes(store, rows))
+
+
+def _bundle(store: Store, bundle: str, sources: tuple[str, ...]) -> str:
+    file = store.open_table(bundle)
+    if file.metadata.num_rows == len(sources):
+        return bundle
+    table = file.read(use_threads=False)
+    return write_bundle(store, table.filter(pc.is_in(table["source"], pa.array(sources))))
+
+
+def _results(store: Store, file: str, programmes: tuple[str, ...]) -> str:
+    table = store.get_table(file)
+    return store.put_table("results", table.filter(pc.is_in(table["programme"], pa.array(programmes))))

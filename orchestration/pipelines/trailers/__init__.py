@@ -1,0 +1,1 @@
+"""Composing and scoring trailers over the workers."""

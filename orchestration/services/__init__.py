@@ -1,0 +1,1 @@
+"""What a user can ask for. Services know no terminal or flag."""

@@ -1,0 +1,44 @@
+"""The sample archive, from captions to a trained model and its passages."""
+
+from pathlib import Path
+
+import teikei
+from orchestration.archive.catalogue import attach_catalogue
+from orchestration.archive.example_trailers import add_examples, read_example_files
+from orchestration.archive.labels import add_label_files, read_labels
+from orchestration.archive.models import Chosen, promote
+from orchestration.archive.programmes import Archive
+from orchestration.engine.context import Job
+from orchestration.pipelines.extraction import extract, publish
+from orchestration.pipelines.ingest.parsing import ingest_paths
+from orchestration.pipelines.trailers.composing import trailer_job
+from orchestration.pipelines.training.passages import train
+from schemas.jobs import Recipe, TrailerSpec
+from teikei.trailers.records import Record
+
+SAMPLE = Path(teikei.__file__).parent / "sample"
+HELD_OUT = ("travel04", "travel09", "travel13")
+_TRAILED = "travel14"
+
+
+def load_sample(job: Job) -> None:
+    ingest_paths(job, [SAMPLE / "travel", SAMPLE / "nature"])
+    add_label_files(job.store, sorted((SAMPLE / "labels").glob("*.csv")))
+    add_examples(job.store, read_example_files(job.store, sorted((SAMPLE / "trailers").glob("*.jsonl"))))
+    attach_catalogue(job.store, SAMPLE / "catalogue.csv")
+
+
+def run_demo(job: Job) -> Chosen:
+    """Trains from nothing on all but HELD_OUT, so that what is shown for those is a fair sample."""
+    load_sample(job)
+    labels = read_labels(Archive(job.store), "place")
+    model = train(job, Recipe(kind="place"), "demo", {one: own for one, own in labels.items() if one not in HELD_OUT})
+    promote(job.store, model.name)
+    extract(job, [model])
+    publish(job, [model])
+    return model
+
+
+def demo_trailers(job: Job) -> list[Record]:
+    """Stores every programme's trailer, and returns that of one which the bundled model was not trained on."""
+    return [one for one in trailer_job(job, TrailerSpec()).trailers if one["programme"] == _TRAILED]

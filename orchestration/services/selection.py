@@ -1,0 +1,110 @@
+"""The programmes, passages and trailer lines that an export or a report is of."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from orchestration.archive.corrections import read_corrections
+from orchestration.archive.programmes import Archive
+from orchestration.archive.results import (
+    CARRIED,
+    FOUND,
+    Run,
+    published_runs,
+    read_runs,
+    shown_programmes,
+    with_catalogue,
+)
+from orchestration.archive.search_index import open_index
+from orchestration.archive.trailers import read_trailers
+from orchestration.services.search.filters import Filters
+from orchestration.services.search.hits import find_hits
+from teikei.errors import TeikeiError
+from teikei.labels import read_kind
+
+PASSAGE_ROWS = pa.schema([*FOUND, *CARRIED])
+_LINES = pa.schema(
+    [
+        ("programme", pa.string()),
+        ("line", pa.int32()),  # counted from 1 in the trailer
+        ("role", pa.string()),
+        ("start", pa.float64()),
+        ("end", pa.float64()),
+        ("text", pa.string()),
+        ("generated", pa.bool_()),
+        ("sentence", pa.int32()),
+        ("seconds", pa.float64()),
+        ("model", pa.string()),
+    ]
+)
+LINE_ROWS = pa.schema([*_LINES, *CARRIED])
+_TRAILERS_AT_ONCE = 20_000
+
+
+class Selection:
+    """Programmes that are named are taken as they are. Otherwise each is there in one version, as in a search."""
+
+    def __init__(
+        self, archive: Archive, names: Sequence[str] = (), filters: Filters | None = None, search: str | None = None
+    ) -> None:
+        if not archive.manifest.index:
+            raise TeikeiError(
+                f"{archive.store.address} holds no programmes. Run `teikei extract FOLDER`, or set TEIKEI_STORE."
+            )
+        self.archive, self.names, self.filters, self.search = archive, names, filters or Filters(), search
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        runs, kinds = published_runs(self.archive), set(map(read_kind, self.filters.kinds))
+        if unknown := kinds - {run.kind for run in runs}:
+            hint = "Use --trailers." if "trailer" in unknown else f"Run `teikei extract --kind {min(unknown)}`."
+            raise TeikeiError(f"No passage of the kind {min(unknown)!r} is stored. {hint}")
+        return [run for run in runs if not kinds or run.kind in kinds]
+
+    @cached_property
+    def programmes(self) -> list[str]:
+        """In order of id."""
+        if self.names:
+            return sorted(set(map(self.archive.resolve, self.names)))
+        if self.search is not None:
+            chosen = pc.unique(self.hits["programme"])
+        elif self.filters.series or self.filters.since or self.filters.until:
+            index = open_index(self.archive.store)
+            chosen = index.programmes["programme"].filter(self.filters.programmes(index))
+        else:
+            runs = published_runs(self.archive)
+            reviewed = read_corrections(self.archive, {run.kind for run in runs})
+            chosen = shown_programmes(self.archive, runs, reviewed)["programme"]
+        return sorted(chosen.to_pylist())
+
+    @cached_property
+    def hits(self) -> pa.Table:
+        """The passages that the search finds, best first."""
+        found = find_hits(open_index(self.archive.store), self.search or "", self.filters)
+        return found.select(PASSAGE_ROWS.names).cast(PASSAGE_ROWS)
+
+    def unread(self) -> set[str]:
+        """The programmes that no model has read."""
+        table = self.archive.table(only=None if self.search is not None else self.programmes)
+        read = pa.array({segment for run in self.runs for segment in run.files}, pa.string())
+        return set(table.filter(pc.invert(pc.is_in(table["segment"], read)))["programme"].to_pylist())
+
+    def passages(self) -> Iterator[pa.Table]:
+        """All those of the programmes, in order of programme and time. No programme is in two tables."""
+        for table in read_runs(self.archive, self.runs, self.programmes, self.filters.min_score, all_versions=True):
+            yield with_catalogue(self.archive, table.select(FOUND.names))
+
+    def lines(self) -> Iterator[pa.Table]:
+        """Of the stored trailers. A named programme that has none is given one."""
+        trailers = read_trailers(self.archive, self.programmes, compose_missing=bool(self.names))
+        while some := list(islice(trailers, _TRAILERS_AT_ONCE)):
+            rows = [
+                line | {"programme": trailer["programme"], "line": number, "model": trailer["model"]}
+                for trailer in some
+                for number, line in enumerate(trailer["lines"], 1)
+            ]
+            if rows:
+                yield with_catalogue(self.archive, pa.Table.from_pylist(rows, _LINES))

@@ -1,1 +1,0 @@
-"""The trailer jobs, and the trailers and example trailers of a store."""
