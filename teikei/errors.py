@@ -1,10 +1,22 @@
-"""The one error that users are meant to see."""
+"""The errors that users are meant to see."""
 
 import errno
 
 
 class TeikeiError(Exception):
     """A fault in the input or the set-up. The message names the file, the cause and what to do next."""
+
+
+class NotFound(TeikeiError):
+    """What was asked for does not exist."""
+
+
+class Conflict(TeikeiError):
+    """The request is sound, but the store's state forbids it."""
+
+
+class Invalid(TeikeiError):
+    """The request, or a file that it names, is faulty."""
 
 
 def explained(error: Exception) -> str:
