@@ -21,6 +21,8 @@ class Invalid(TeikeiError):
 
 def explained(error: Exception) -> str:
     """One line for a user."""
+    if isinstance(error, MemoryError):
+        return "Out of memory. Give Teikei more, or fewer processes with TEIKEI_WORKERS, then try again."
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return f"{error.filename or 'A file'} can't be written: {error.strerror}. Free some space, then try again."
     if isinstance(error, OSError) and error.filename:

@@ -1,5 +1,6 @@
-"""Real parts for the tests: the installed command, a Redis on loopback, and worker processes."""
+"""Real parts for the tests: the command line, a Redis on loopback, and worker processes."""
 
+import io
 import json
 import os
 import shutil
@@ -8,13 +9,15 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import chdir, suppress
 from pathlib import Path
+from unittest import mock
 
 import psutil
 import pytest
 import redis
 
+from orchestration.cli.app import run
 from orchestration.services.demo import SAMPLE
 from workers import broker
 from workers.version import code_version
@@ -54,18 +57,33 @@ class Teikei:
     def command(self, *arguments):
         return [str(Path(sys.executable).with_name("teikei")), *map(str, arguments)]
 
-    def __call__(self, *arguments, status=0, stdin=None, **env):
-        done = subprocess.run(
-            self.command(*arguments),
-            cwd=self.folder,
-            env=self.env | env,
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=600,
-        )
+    def __call__(self, *arguments, status=0, stdin=None, process=False, **env):
+        """Runs a command to its end: in this process, unless `process` is set or the command would use a broker."""
+        env = self.env | env
+        how = self._in_new_process if process or env.get("TEIKEI_BROKER_URL") else self._in_this_process
+        done = how(arguments, stdin, env)
         assert done.returncode == status and "Traceback" not in done.stderr, done.stderr
         return done
+
+    def _in_new_process(self, arguments, stdin, env):
+        options = {"input": stdin, "capture_output": True, "encoding": "utf-8", "timeout": 600}
+        return subprocess.run(self.command(*arguments), cwd=self.folder, env=env, **options)
+
+    def _in_this_process(self, arguments, stdin, env):
+        def stream(text=""):
+            return io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", "backslashreplace", write_through=True)
+
+        out, err = stream(), stream()
+        with (
+            chdir(self.folder),
+            mock.patch.dict(os.environ, env, clear=True),
+            mock.patch.multiple(sys, stdin=stream(stdin or ""), stdout=out, stderr=err),
+            pytest.raises(SystemExit) as ended,
+        ):
+            run([str(argument) for argument in arguments])
+        # Read as from a pipe in text mode, which translates line ends.
+        texts = [io.TextIOWrapper(io.BytesIO(one.buffer.getvalue()), "utf-8").read() for one in (out, err)]
+        return subprocess.CompletedProcess(arguments, ended.value.code or 0, *texts)
 
     def records(self, *arguments, **options):
         return [json.loads(line) for line in self(*arguments, "--format", "jsonl", **options).stdout.splitlines()]

@@ -64,7 +64,19 @@ def teikei(
     """
 
 
+def run(arguments: list[str]) -> None:
+    """Runs one command. It always ends in SystemExit, with the command's status."""
+    try:
+        app(arguments, prog_name="teikei")
+    except (TeikeiError, OSError, MemoryError) as error:
+        from orchestration.cli.output import say
+
+        say(f"Error: {explained(error)}")
+        sys.exit(1)
+
+
 def main() -> None:
+    """Sets the process up for a command, and runs it."""
     # One process to a core: a library's own threads would only compete with the other processes.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Searching the libraries' objects for garbage, as they load and again at exit, is a fifth of a short command.
@@ -72,10 +84,4 @@ def main() -> None:
     atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    try:
-        app()
-    except (TeikeiError, OSError) as error:
-        from orchestration.cli.output import say
-
-        say(f"Error: {explained(error)}")
-        sys.exit(1)
+    run(sys.argv[1:])
