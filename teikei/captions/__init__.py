@@ -4,7 +4,7 @@ from teikei.captions.reading import is_japanese, load, programme_name, read_capt
 from teikei.captions.refusal import MAX_FILE_BYTES, MAX_SENTENCE_CHARS, Refusal
 from teikei.captions.sentences import Transcript
 
-READER_VERSION: int = 4
+READER_VERSION: int = 5
 
 __all__ = [
     "MAX_FILE_BYTES",

@@ -38,6 +38,8 @@ _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _FLASHBACK = re.compile(rf"回想(?:(?<=[{CUE}\n]..)|(?<=[{CUE}\n][ 　]..))(?:[ 　]|(?=[{CUE}\n(（]))")
 _TELEPHONE = re.compile(rf"TEL(?<=[{CUE}\n]...)(?=[(（ぁ-ヶ{KANJI}])(?!番号|[はがをにでの][ 、0-9])")
 _GAIJI = re.compile(r"\[外[:：][0-9A-Fa-f]{0,64}\]")
+# A glyph that the decoder lacked, where a sign would stand: a telephone before a label, an arrow after a sentence.
+_UNKNOWN_SIGN = re.compile(rf"〓(?<=[{CUE}\n。｡！？!? 　].)〓{{0,3}}+(?=[ 　]?[(（＜<〈《【]|[{CUE}\n])")
 _RUBY = re.compile(
     rf"[(（《](?:(?<=[{KANJI}A-Za-z0-9Ａ-Ｚａ-ｚ０-９α-ωァ-ー\U000e0100-\U000e01ef]\()[ぁ-ゖァ-ーｦ-ﾟ 　=＝･]{{1,30}}+\)"
     rf"|(?<=[{KANJI}][（《])[ぁ-ゖー 　]{{1,30}}+[）》]"
@@ -103,6 +105,7 @@ _ANGLE_MARKS = (
 )
 # Some broadcasters close the brackets on every cue, even in the middle of a sentence.
 _REOPENED = re.compile(rf"[＞>〉》⦆｠](?:({GOES_ON})|(?<=[はがをにのでともてへ、].)){CUE}[＜<〈《⦅｟](?![{CUT}])")
+_REOPENED_AFTER_ELLIPSIS = re.compile(rf"[＞>〉](?<=[…‥].){CUE}[＜<〈](?![{CUT}])")
 _UNCLOSED = re.compile(f"{NARRATION}(?![^{NARRATION}{NARRATION_END}]{{0,1000}}+{NARRATION_END})")
 _SPACES = re.compile("  +")
 _BLANK_LINES = re.compile("\n\n+")
@@ -117,6 +120,8 @@ def clean(texts: list[str]) -> str:
         text = _TERMINAL_COLOUR.sub("", text)
     text = _INVISIBLE.sub(lambda match: " " if match[0] in _ODD_SPACES else "", text)
     text = _FLASHBACK.sub("", _GAIJI.sub("", text))
+    if "〓" in text:
+        text = _UNKNOWN_SIGN.sub("", text)
     text = _tidy_spaces(_even_width(_RUBY.sub("", text)))
     text = _GOES_ON.sub(lambda match: "" if match[1] is None else match[1] + GOES_ON, text)
     return _tidy_spaces(_mark_narration(_mark_speakers(text)))
@@ -210,6 +215,7 @@ def _read_lone_bracket(match: re.Match[str]) -> str:
 def _mark_narration(text: str) -> str:
     if not any(bracket in text for bracket in _ANGLE_MARKS):
         return text
+    text = _REOPENED_AFTER_ELLIPSIS.sub(CUE, text)
     text = _ANGLE.sub(_read_angle, _REOPENED.sub(lambda match: (match[1] or MAY_GO_ON) + CUE, text))
     return _UNCLOSED.sub(UNCLOSED_NARRATION, text)
 

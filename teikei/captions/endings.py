@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import lru_cache
 
+from teikei.captions.ellipses import ELLIPSES, ends_in_unspoken_name, goes_on_after_ellipsis
 from teikei.captions.marks import CUE, GOES_ON
 
 POLITE = r"(?:です|ます|ました|でした|ません|でしょう|ましょう|ください|下さい)"
@@ -84,9 +85,14 @@ class Style:
         return cls(False, _MARKED_NO_STOPS, _BARE_AMONG_MARKS if has_marks else _BARE_NO_STOPS)
 
     def goes_on(self, text: str, marked: bool, pause: float, following: str) -> bool:
+        if text[-1] in ELLIPSES:
+            if goes_on_after_ellipsis(text, pause, following):
+                return True
+            if ends_in_unspoken_name(text, following):
+                return False
         if marked and self.has_full_stops:
             return pause <= 30
-        ending = _ending(text[-6:])
+        ending = ending_of(text[-6:])
         if pause <= (self.marked if marked else self.bare)[ending]:
             return not (marked and ending is Ending.NOUN and _STARTS_ANEW.match(following))
         if pause > 1 or not _CONTINUES.match(following):
@@ -95,6 +101,6 @@ class Style:
 
 
 @lru_cache(maxsize=2**14)
-def _ending(tail: str) -> Ending:
+def ending_of(tail: str) -> Ending:
     match = _ENDING.match(tail)
     return _GROUPS[match.lastindex or 0] if match else Ending.NOUN

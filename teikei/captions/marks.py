@@ -1,7 +1,7 @@
 """The control characters that carry a caption's structure from the cleaner to the sentence builder."""
 
 # What captions themselves use to say that the next cue continues this one.
-ARROWS = "➡→⇒➨➔➜➞⇨⮕"
+ARROWS = "➡→⇒➨➔➜➞⇨⮕￫↴⤵"
 DASHES = "―—⸺─"
 
 CUE = "\0"

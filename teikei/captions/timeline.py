@@ -6,6 +6,7 @@ from math import inf
 from operator import gt
 
 from teikei.captions.cues import Cues
+from teikei.captions.line_order import mend_line_order
 from teikei.captions.marks import ARROWS, DASHES
 from teikei.timecodes import format_time
 
@@ -23,6 +24,7 @@ def arrange(cues: Cues) -> None:
     cues.texts = list(map(str.strip, cues.texts))
     if not cues.timed or not cues.texts:
         return
+    mend_line_order(cues)
     backwards = sum(map(gt, cues.starts, cues.ends))
     if backwards:
         cues.ends = list(map(max, cues.starts, cues.ends))

@@ -211,3 +211,54 @@ def test_square_brackets_that_span_cues_mark_narration(read):
     transcript = read("［岬に立つ➡", "海音寺］", "［朝だ］", "おはよう。", "［船が➡", "出る］")
     assert transcript.texts == ["岬に立つ海音寺", "朝だ", "おはよう。", "船が出る"]
     assert transcript.narration == [True, True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "pause", "joined"),
+    [
+        ("峠を越えた先に…", "小さな宿場があります。", 0, True),
+        ("この町の名物は…", "肉厚の干物です。", 1, True),
+        ("次に向かったのは…", "岬に立つ海音寺！", 2.5, True),
+        ("＜次に向かったのは…＞", "＜海音寺です＞", 0, True),
+        ("海を望む高台に建つ…", "海音寺です。", 0, True),
+        ("いつか きっと…", "…戻ってくるよ。", 0, True),
+        ("峠を越えた先に…", "小さな宿場があります。", 8, False),
+        ("峠を越えた先に…", "（浜田）宿場があります。", 0, False),
+        ("峠を越えた先に…", "えっ 宿場があるの？", 0, False),
+        ("いい眺めですね…", "島が見えます。", 0, False),
+        ("伺いたいのですが…", "奥へお入りください。", 0, False),
+        ("海を望む高台に建つ…", "藩主が寄進した寺です。", 0, False),
+        ("海を望む高台に建つ…➡", "境内には 鐘が残ります。", 0, False),
+        ("＜町の外れに建っているのが…＞", "＜江戸時代から続く寺です＞", 0, False),
+    ],
+)
+def test_a_sentence_that_trails_off(read, first, second, pause, joined):
+    transcript = read((0, 2, first), (2 + pause, 12, second))
+    assert transcript.starts == ([0] if joined else [0, 2 + pause])
+    assert set(transcript.narration) == {first.startswith("＜")}
+
+
+@pytest.mark.parametrize("arrow", "￫↴")
+def test_rarer_arrows(read, arrow):
+    assert read(f"岬に立つ{arrow}", f"海音寺。{arrow}", "古い寺です。").texts == ["岬に立つ海音寺。", "古い寺です。"]
+
+
+def test_an_unknown_glyph_hides_no_speaker_but_stays_in_a_word(read):
+    transcript = read("〓(浜田)〓田さんが来たよ。")
+    assert (transcript.texts, transcript.speakers) == (["〓田さんが来たよ。"], ["浜田"])
+
+
+TWO_LINES = [(f"{place}の先に", f"{thing}があります") for place, thing in zip("岬峠橋坂森", "寺宿店蔵池", strict=True)]
+
+
+@pytest.mark.parametrize("stop", ["。", "", "｡➡"])
+def test_lines_written_bottom_up_are_mended_with_a_warning(read, stop):
+    right = read(*(f"{top}\n{bottom}{stop}" for top, bottom in TWO_LINES))
+    mended = read(*(f"{bottom}{stop}\n{top}" for top, bottom in TWO_LINES))
+    assert (mended.texts, right.warnings) == (right.texts, [])
+    assert mended.warnings[0].startswith("lines in reverse order: put right in 5 cues")
+
+
+@pytest.mark.parametrize("last", ["（拍手の音が響く）", "There it is", "そうですね", "その先には➡"])
+def test_a_sentence_that_ends_on_the_top_line_is_no_sign_of_reversal(read, last):
+    assert read(*(f"{top}{bottom}。\n{last}" for top, bottom in TWO_LINES)).warnings == []
