@@ -3,8 +3,19 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+# Cues this close are one continuous display; streaming services leave two or three frames between cues.
+TOUCHING_SECONDS = 0.15
 _BRACKETS = re.compile(r"[()（）\n]")
+
+
+class Card(NamedTuple):
+    """A name or a location, shown beside the speech and no part of it."""
+
+    start: float
+    end: float
+    text: str
 
 
 @dataclass(slots=True)
@@ -17,6 +28,7 @@ class Cues:
     ends: list[float] = field(default_factory=list)
     timed: bool = True
     warnings: list[str] = field(default_factory=list)
+    cards: list[Card] = field(default_factory=list)
 
     def add(self, start: float, end: float, text: str) -> None:
         self.starts.append(start)

@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass
 from itertools import compress
+from operator import itemgetter
 
 from teikei.captions.brackets import is_narrator
 from teikei.captions.cleaning import clean
-from teikei.captions.cues import Cues
+from teikei.captions.cues import Card, Cues
 from teikei.captions.endings import POLITE, QUOTING, Style
 from teikei.captions.marks import (
     CUE,
@@ -56,6 +57,7 @@ _TIGHT_BREAK = re.compile(
     r"|(?<=[」』〞〟”）].)(?=[ぁ-ん]))",
     re.S,
 )
+_MARKS = re.compile("[\x01-\x08]")
 _WORD = re.compile(r"[^\W_ー]")
 _WORDLESS = re.compile(rf"{CUE}(?:[^\w{CUE}]|[_ー])*+(?={CUE})")
 
@@ -77,6 +79,8 @@ def build_sentences(cues: Cues) -> Transcript:
     text = clean(cues.texts)
     style = Style.of(text)
     rows = _gather(_cut(text, style).split(CUE)[1:-1], cues, style)
+    if cues.cards:
+        rows = sorted(rows + _card_rows(cues.cards), key=itemgetter(1))
     joined, starts, ends, speakers, narration = map(list, zip(*rows, strict=True)) if rows else ([], [], [], [], [])
     text = _TIGHT_BREAK.sub("", CUE.join(["", *joined, ""])).replace("\n", " ").replace("\t", " ")
     texts = text.split(CUE)[1:-1]
@@ -104,6 +108,15 @@ def _then_cut(match: re.Match[str]) -> str:
 
 
 _Row = tuple[str, float, float, str | None, bool]
+
+
+def _card_rows(cards: list[Card]) -> list[_Row]:
+    """A card is one sentence, with a space between its lines unless a name is broken at its dot."""
+    texts = clean([card.text for card in cards]).replace("・\n", "・").split(CUE)[1:-1]
+    return [
+        (" ".join(_MARKS.sub(" ", text).split()), card.start, card.end, None, False)
+        for card, text in zip(cards, texts, strict=True)
+    ]
 
 
 def _gather(cue_texts: list[str], cues: Cues, style: Style) -> list[_Row]:

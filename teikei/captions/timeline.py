@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain, compress, count
 from math import inf
 from operator import gt
 
-from teikei.captions.cues import Cues
+from teikei.captions.cards import set_cards_apart
+from teikei.captions.cues import TOUCHING_SECONDS, Cues
 from teikei.captions.line_order import mend_line_order
 from teikei.captions.marks import ARROWS, DASHES
 from teikei.timecodes import format_time
 
-# Cues this close are one continuous display; streaming services leave two or three frames between cues.
-TOUCHING_SECONDS = 0.15
 LATEST_PLAUSIBLE_START = 3 * 3600
 LONGEST_PLAUSIBLE_GAP = 3600
 _MOST_LINES_ON_SCREEN = 12
@@ -32,7 +32,10 @@ def arrange(cues: Cues) -> None:
     if cues.starts != sorted(cues.starts):
         cues.keep(sorted(range(len(cues.starts)), key=cues.starts.__getitem__))
     _flag_times(cues)
-    _drop_repeats(cues)
+    echoes = _find_echoes(cues)
+    overlapping = list(compress(count(), map(gt, cues.ends, cues.starts[1:])))
+    set_cards_apart(cues, {*echoes, *chain(*echoes.values()), *overlapping, *(index + 1 for index in overlapping)})
+    _drop_repeats(cues, _find_echoes(cues) if cues.cards else echoes)
 
 
 def _flag_times(cues: Cues) -> None:
@@ -45,11 +48,14 @@ def _flag_times(cues: Cues) -> None:
             cues.warnings.append(f"implausible times: a jump of {format_time(gap)} after {format_time(before)}")
 
 
-def _drop_repeats(cues: Cues) -> None:
+def _shown(text: str) -> str:
+    """The text without its continuation mark, which a line that stays on may gain or lose."""
+    return text.rstrip(_GOES_ON)
+
+
+def _drop_repeats(cues: Cues, echoes: dict[int, list[int]]) -> None:
     texts, ends = cues.texts, cues.ends
-    # A line that stays on may gain or lose its continuation mark.
-    shown = [text.rstrip(_GOES_ON) for text in texts]
-    echoes = _find_echoes(shown, cues)
+    shown = {index: _shown(texts[index]) for index in chain(echoes, *echoes.values())}
     growing = {index for index in echoes if index - 1 in echoes[index] and _grows(shown[index - 1], shown[index])}
     # Now and then a speaker starts again; in live captions, nearly every cue is the last one and a few more words.
     if len(growing) < max(2, len(texts) / 4):
@@ -76,8 +82,9 @@ def _drop_repeats(cues: Cues) -> None:
             texts[index] = "\n".join(lines) + mark if lines else ""
 
 
-def _find_echoes(shown: list[str], cues: Cues) -> dict[int, list[int]]:
+def _find_echoes(cues: Cues) -> dict[int, list[int]]:
     """For each cue, those still on the screen that may share lines with it, the latest first."""
+    shown = list(map(_shown, cues.texts))
     starts, ends = cues.starts + [inf] * _MOST_CUES_ON_SCREEN, cues.ends
     echoes: dict[int, list[int]] = {}
     on_screen: Sequence[int] = range(len(shown))
@@ -105,7 +112,7 @@ def _new_lines(old: list[str], lines: list[str]) -> list[str]:
             return lines[:place] + lines[place + len(old) :]
     if lines == old[: len(lines)]:
         return []
-    for count in range(min(len(old), len(lines)), 0, -1):
-        if old[-count:] == lines[:count]:
-            return lines[count:]
+    for kept in range(min(len(old), len(lines)), 0, -1):
+        if old[-kept:] == lines[:kept]:
+            return lines[kept:]
     return lines

@@ -262,3 +262,33 @@ def test_lines_written_bottom_up_are_mended_with_a_warning(read, stop):
 @pytest.mark.parametrize("last", ["（拍手の音が響く）", "There it is", "そうですね", "その先には➡"])
 def test_a_sentence_that_ends_on_the_top_line_is_no_sign_of_reversal(read, last):
     assert read(*(f"{top}{bottom}。\n{last}" for top, bottom in TWO_LINES)).warnings == []
+
+
+CARD = "汐見水産\n元工場長\n浜田太郎"
+
+
+def test_a_card_flattened_into_speech_is_a_sentence_of_its_own(read):
+    transcript = read(
+        (0, 1, "父は\n塩を重んじて―"),
+        (1, 3, f"父は\n塩を重んじて―\n{CARD}"),
+        (3, 3.2, CARD),
+        (3.2, 5, f"{CARD}\n釜を作りました"),
+        (5, 6, "釜を作りました"),
+    )
+    assert transcript.texts == ["父は塩を重んじて 釜を作りました", "汐見水産 元工場長 浜田太郎"]
+    assert (transcript.starts, transcript.ends) == ([0, 1], [6, 5])
+
+
+@pytest.mark.parametrize(
+    ("cues", "card"),
+    [
+        ([(0, 2, "峠を越えた\n先に―\n〝汐見堂〞\n店主"), (2, 2.1, "〝汐見堂〞\n店主")], "〝汐見堂〞 店主"),
+        ([(0, 2, "峠を越えた先に―"), (0.5, 1.5, "静岡県 汐見町")], "静岡県 汐見町"),
+    ],
+)
+def test_speech_joins_up_around_a_card(read, cues, card):
+    assert read(*cues, (2.1, 4, "宿があります")).texts == ["峠を越えた先に宿があります", card]
+
+
+def test_a_line_of_nouns_in_roll_up_captions_is_no_card(read):
+    assert read("ここは", "ここは\n汐見港", "汐見港\nです。").texts == ["ここは 汐見港です。"]
