@@ -16,8 +16,6 @@ _FAULTS_SHOWN = 30
 def read_sheet(path: Path, columns: Synonyms, required: Collection[str]) -> Table:
     if path.stat().st_size > _MOST_BYTES:
         raise TeikeiError(f"{path}: it is over the limit of 1 GiB. Split it.")
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-        raise TeikeiError(f"{path}: this is a workbook. Save its sheet as CSV.")
     table = read_table(path.read_bytes(), str(path), columns, required)
     rows = [replace(row, cells={name: unguarded(cell) for name, cell in row.cells.items()}) for row in table.rows]
     return replace(table, rows=rows)

@@ -1,21 +1,20 @@
 """teikei export, teikei report."""
 
+import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from math import isnan
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from orchestration.cli.options import Kinds, MinScore, Output, Series, Since, Until
-from orchestration.cli.output import counted, opened, say
+from orchestration.cli.output import check_output, chosen_format, counted, existing_store, opened, output_file, say
 from orchestration.cli.running import open_store
 from teikei.exports import HANDLES, MIN_LENGTH
 
 if TYPE_CHECKING:
-    from orchestration.services.exports import Export
+    from orchestration.services.exports import Exported
     from orchestration.services.selection import Selection
 
 app = typer.Typer()
@@ -33,7 +32,7 @@ def _number(value: float) -> float:
 def export(
     programmes: _Programmes = None,
     format_: Annotated[
-        Literal["jsonl", "parquet", "csv", "vtt", "pbcore", "otio", "edl"] | None,
+        Literal["jsonl", "parquet", "csv", "xlsx", "vtt", "pbcore", "otio", "edl"] | None,
         typer.Option("--format", help="Default: by the output's extension, else jsonl."),
     ] = None,
     output: Annotated[
@@ -55,19 +54,21 @@ def export(
     ] = MIN_LENGTH,
 ) -> None:
     """Write stored passages or trailers for spreadsheets, databases, players, archives and editing systems."""
-    from orchestration.services.exports import Export
-    from teikei.exports.formats import Settings
+    from orchestration.services.exports import ExportSpec, export_file, export_folder
+    from teikei.exports.formats import FORMATS, Settings
 
-    path = None if output in (None, "-", "/dev/stdout") else Path(str(output))
-    folder = path if path and (str(output).endswith(("/", "\\")) or path.is_dir()) else None
+    path = output_file(output)
+    folder = path if path and (str(output).endswith(("/", os.sep)) or path.is_dir()) else None
+    extensions = {name: [one.extension] for name, one in FORMATS.items()}
+    chosen = (format_ or "jsonl") if folder else chosen_format(format_, path, extensions)
+    spec = ExportSpec(chosen, Settings(handles=handles, min_length=min_length), trailers, limit or None)
     selection = _selection(programmes, search, kind, series, since, until, min_score)
-    settings = Settings(handles=handles, min_length=min_length)
-    job = Export(selection, _format(format_, path, folder), settings, trailers, limit or None)
     if folder:
-        job.to_folder(folder, _opened_for_bytes)
+        exported = export_folder(selection, spec, folder)
     else:
-        job.to_file(path, _opened_for_bytes)
-    _say_outcome(job)
+        with opened(path) as file:
+            exported = export_file(selection, spec, file.buffer)
+    _say_outcome(exported, trailers)
 
 
 @app.command()
@@ -88,6 +89,7 @@ def report(
     from orchestration.archive.programmes import Archive
     from orchestration.services.report.pages import model_report, programme_report
 
+    check_output(output, formats={"html": (".html", ".htm")})
     if model and (programmes or search or kind or series or since or until or min_score is not None):
         raise typer.BadParameter("a model's report has no programmes to choose among", param_hint="--model")
     if model:
@@ -95,7 +97,7 @@ def report(
     else:
         selection = _selection(programmes, search, kind, series, since, until, min_score)
         page = programme_report(selection, title, transcripts, say)
-        _say_unread(selection)
+        _say_unread(len(selection.unread()))
     output = output or (_REPORT_AT_A_TERMINAL if sys.stdout.isatty() else None)
     with opened(output) as file:
         file.writelines(page)
@@ -119,41 +121,23 @@ def _selection(
     if programmes and (search is not None or series or since or until):
         raise typer.BadParameter("name programmes, or choose them by --search, --series and dates, but not both")
     filters = Filters(kinds or (), series or (), since, until, min_score)
-    return Selection(Archive(open_store()), programmes or (), filters, search)
+    return Selection(Archive(existing_store()), programmes or (), filters, search)
 
 
-def _format(asked: str | None, path: Path | None, folder: Path | None) -> str:
-    from teikei.exports.formats import FORMATS
-
-    by_extension = {format_.extension: name for name, format_ in FORMATS.items()}
-    if asked == "parquet" and not path and sys.stdout.isatty():
-        raise typer.BadParameter("Parquet is not text; give --output FILE", param_hint="--format")
-    if asked or not path or folder:
-        return asked or "jsonl"
-    if path.suffix.lower() not in by_extension:
-        raise typer.BadParameter(f"add --format, or end it in one of {' '.join(by_extension)}", param_hint="--output")
-    return by_extension[path.suffix.lower()]
-
-
-@contextmanager
-def _opened_for_bytes(path: Path | None) -> Iterator[BinaryIO]:
-    with opened(path) as file:
-        yield file.buffer
+def _say_outcome(exported: "Exported", trailers: bool) -> None:
+    noun = "trailer line" if trailers else "passage"
+    say(f"{counted(exported.written, noun)}.")
+    if exported.untimed:
+        say(f"Left out, since their captions have no times: {counted(exported.untimed, noun)}.")
+    if exported.before_footage:
+        say(f"Left out, since their offset puts them before the footage: {counted(exported.before_footage, noun)}.")
+    if not trailers:
+        _say_unread(exported.waiting)
+    elif exported.waiting:
+        missing = counted(exported.waiting, "programme")
+        say(f"No trailer line is stored for {missing}. `teikei trailer` composes new ones.")
 
 
-def _say_outcome(job: "Export") -> None:
-    noun = "trailer line" if job.trailers else "passage"
-    say(f"{counted(job.written, noun)}.")
-    if job.untimed:
-        say(f"Left out, since their captions have no times: {counted(job.untimed, noun)}.")
-    if job.before_footage:
-        say(f"Left out, since their offset puts them before the footage: {counted(job.before_footage, noun)}.")
-    if not job.trailers:
-        _say_unread(job.selection)
-    elif job.written != job.limit and (missing := len(job.selection.programmes) - len(job.programmes)):
-        say(f"No trailer line is stored for {counted(missing, 'programme')}. `teikei trailer` composes new ones.")
-
-
-def _say_unread(selection: "Selection") -> None:
-    if unread := selection.unread():
-        say(f"Not yet extracted, and so with no passages: {counted(len(unread), 'programme')}. Run `teikei extract`.")
+def _say_unread(programmes: int) -> None:
+    if programmes:
+        say(f"Not yet extracted, and so with no passages: {counted(programmes, 'programme')}. Run `teikei extract`.")

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from orchestration.cli.options import Format, Output
-from orchestration.cli.output import counted, say, write_records
+from orchestration.cli.output import counted, existing_store, say, write_records
 from orchestration.cli.running import open_store
 
 app = typer.Typer()
@@ -44,7 +44,7 @@ def list_labels(kind: _Kind = None, format_: Format = None, output: Output = Non
     from orchestration.archive.labels import flagged, stored_labels
     from orchestration.archive.programmes import Archive
 
-    archive = Archive(open_store())
+    archive = Archive(existing_store())
     if kind == "trailer":
         write_records(list_examples(archive), ["programme", "text", "flagged"], format_, output)
         return

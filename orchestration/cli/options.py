@@ -9,8 +9,12 @@ Paths = Annotated[list[Path] | None, typer.Argument(help="Caption files or folde
 Prefix = Annotated[str | None, typer.Option(help="Put this before the ids of these programmes.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", dir_okay=False, help="Write to this file.")]
 Format = Annotated[
-    Literal["table", "jsonl", "json", "csv"] | None,
+    Literal["table", "jsonl", "json", "csv", "xlsx"] | None,
     typer.Option("--format", help="Default: by the output's extension, a table at a terminal, else jsonl."),
+]
+SheetFormat = Annotated[
+    Literal["table", "jsonl", "json", "csv", "xlsx"] | None,
+    typer.Option("--format", help="Default: by the output's extension, else csv."),
 ]
 Detach = Annotated[bool, typer.Option("--detach", help="Leave the job to the orchestrator, and print its id.")]
 Kind = Annotated[str, typer.Argument(help="place, person, trailer, or a kind of your own.")]

@@ -1,65 +1,84 @@
 """Writes a selection in an export format, as one file or as a file for each programme."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from orchestration.services.outputs import Outputs, programme_file
 from orchestration.services.selection import LINE_ROWS, PASSAGE_ROWS, Selection
-from teikei.errors import TeikeiError
+from teikei.errors import Invalid, NotFound
 from teikei.exports.formats import FORMATS, Settings
 from teikei.exports.frames import with_timecodes
 
-Opener = Callable[[Path | None], AbstractContextManager[BinaryIO]]
 
-
-@dataclass
-class Export:
-    selection: Selection
+class ExportSpec(NamedTuple):
     format: str
-    settings: Settings
-    trailers: bool = False
+    settings: Settings = Settings()
+    trailers: bool = False  # their lines, in place of passages
     limit: int | None = None
-    # What has happened so far.
-    written: int = 0
-    untimed: int = 0
-    before_footage: int = 0
-    programmes: set[str] = field(default_factory=set)  # that have any record, written or not
 
-    def to_file(self, path: Path | None, opened: Opener) -> None:
-        format_ = FORMATS[self.format]
-        if self.format == "vtt" and len(self.selection.programmes) > 1:
-            raise TeikeiError(
-                "Chapters belong to one programme. Name one, or give a folder, such as --output chapters/."
-            )
-        tables = self._tables(format_.by_programme)
-        first = next(tables, None)
-        if first is None and not format_.may_be_empty:
-            raise TeikeiError(f"Nothing was written, since a file of this format can't be empty: {self._why_empty()}.")
-        if first is None:
-            first = with_timecodes((LINE_ROWS if self.trailers else PASSAGE_ROWS).empty_table())
-        only = self.selection.programmes[0] if len(self.selection.programmes) == 1 else None
-        with opened(path) as file:
-            format_.write(chain([first], tables), self._titled(only), file)
 
-    def to_folder(self, folder: Path, opened: Opener) -> None:
-        """The word before the extension keeps an export from replacing a caption file of the same format."""
-        ending = f".{'trailer' if self.trailers else 'passages'}{FORMATS[self.format].extension}"
-        for table in self._tables(by_programme=True):
-            runs = pc.run_end_encode(table["programme"].combine_chunks())
-            edges = pairwise([0, *runs.run_ends.to_pylist()])
-            for programme, (first, end) in zip(runs.values.to_pylist(), edges, strict=True):
-                # An id's prefix is the user's own text, and must not lead out of the folder.
-                parts = [part if part.strip(".") else f"_{part}" for part in (programme + ending).split("/")]
-                with opened(folder.joinpath(*parts)) as file:
-                    FORMATS[self.format].write([table[first:end]], self._titled(programme), file)
+class Exported(NamedTuple):
+    written: int
+    untimed: int  # left out, as are the next
+    before_footage: int
+    waiting: int  # programmes that are not extracted yet, or have no trailer line
 
-    def _tables(self, by_programme: bool) -> Iterator[pa.Table]:
+
+def export_file(selection: Selection, spec: ExportSpec, file: BinaryIO) -> Exported:
+    format_, records = FORMATS[spec.format], _Records(selection, spec)
+    if spec.format == "vtt" and len(selection.programmes) > 1:
+        raise Invalid("Chapters belong to one programme. Name one, or export to a folder, such as chapters/.")
+    tables = records.tables(format_.by_programme)
+    first = next(tables, None)
+    if first is None and not format_.may_be_empty:
+        raise NotFound(f"Nothing was written, since a file of this format can't be empty: {records.why_empty()}.")
+    if first is None:
+        first = with_timecodes((LINE_ROWS if spec.trailers else PASSAGE_ROWS).empty_table())
+    only = selection.programmes[0] if len(selection.programmes) == 1 else None
+    format_.write(chain([first], tables), _titled(selection, spec, only), file)
+    return records.outcome()
+
+
+def export_folder(selection: Selection, spec: ExportSpec, folder: Path) -> Exported:
+    """A file for each programme that has anything to export."""
+    format_, records, outputs = FORMATS[spec.format], _Records(selection, spec), Outputs(selection.archive.store)
+    # The word before the extension keeps the name apart from that of the programme's caption file.
+    ending = f".{'trailer' if spec.trailers else 'passages'}{format_.extension}"
+    for table in records.tables(by_programme=True):
+        runs = pc.run_end_encode(table["programme"].combine_chunks())
+        edges = pairwise([0, *runs.run_ends.to_pylist()])
+        for programme, (first, end) in zip(runs.values.to_pylist(), edges, strict=True):
+            with outputs.drafted(programme_file(folder, programme, ending)) as draft, draft.open("wb") as file:
+                format_.write([table[first:end]], _titled(selection, spec, programme), file)
+    return records.outcome()
+
+
+def _titled(selection: Selection, spec: ExportSpec, programme: str | None) -> Settings:
+    searched = None if spec.trailers else selection.search
+    return spec.settings._replace(title=searched or programme or spec.settings.title)
+
+
+class _Records:
+    """Reads what is to be exported, and counts what is left out."""
+
+    def __init__(self, selection: Selection, spec: ExportSpec) -> None:
+        self.selection, self.format, self.trailers, self.limit = selection, spec.format, spec.trailers, spec.limit
+        self.written = self.untimed = self.before_footage = 0
+        self.programmes: set[str] = set()  # that have any record, written or not
+
+    def outcome(self) -> Exported:
+        if not self.trailers:
+            waiting = len(self.selection.unread())
+        else:
+            waiting = 0 if self.written == self.limit else len(self.selection.programmes) - len(self.programmes)
+        return Exported(self.written, self.untimed, self.before_footage, waiting)
+
+    def tables(self, by_programme: bool) -> Iterator[pa.Table]:
         """None is empty."""
         for table in self._source():
             self.programmes.update(pc.unique(table["programme"]).to_pylist())
@@ -76,10 +95,10 @@ class Export:
     def _source(self) -> Iterable[pa.Table]:
         if self.trailers:
             if not (self.selection.names or self._has_trailers()):
-                raise TeikeiError("No trailer is stored yet. Run `teikei trailer`, or name a programme.")
+                raise NotFound("No trailer is stored yet. Run `teikei trailer`, or name a programme.")
             return self.selection.lines()
         if not self.selection.runs:
-            raise TeikeiError("No passages are stored yet. Run `teikei extract`.")
+            raise NotFound("No passages are stored yet. Run `teikei extract`.")
         return self.selection.passages() if self.selection.search is None else [self.selection.hits]
 
     def _has_trailers(self) -> bool:
@@ -92,13 +111,9 @@ class Export:
         self.before_footage += len(table) - len(kept) - table["end"].null_count
         return kept
 
-    def _titled(self, programme: str | None) -> Settings:
-        searched = None if self.trailers else self.selection.search
-        return self.settings._replace(title=searched or programme or self.settings.title)
-
-    def _why_empty(self) -> str:
+    def why_empty(self) -> str:
         if self.untimed:
-            return "the captions have no times. The formats jsonl, parquet, csv and pbcore need none"
+            return "the captions have no times. The formats jsonl, parquet, csv, xlsx and pbcore need none"
         if self.before_footage:
             return "the catalogue's offset puts everything before the footage starts"
         return f"no {'trailer' if self.trailers else 'passage'} is stored for this choice"

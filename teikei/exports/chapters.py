@@ -39,9 +39,10 @@ def find_chapters(records: Iterable[Record]) -> list[Chapter]:
 
 
 def webvtt(chapters: Iterable[Chapter]) -> str:
+    """The note keeps the file from being ingested as captions."""
     cues = (
         f"\n{number}\n{format_time(start)} --> {format_time(end)}\n"
         f"{escape(' / '.join(dict.fromkeys(map(heading, records))), quote=False)}\n"
         for number, (start, end, records) in enumerate(chapters, 1)
     )
-    return "WEBVTT\n" + "".join(cues)
+    return "WEBVTT\n\nNOTE Written by Teikei\n" + "".join(cues)

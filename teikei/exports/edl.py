@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import PureWindowsPath
 
-from teikei.errors import TeikeiError
+from teikei.errors import Invalid
 from teikei.exports.clips import TIMELINE_HOUR, Clip
 from teikei.exports.frames import FrameRate
 from teikei.exports.text import heading, one_line
@@ -19,15 +19,15 @@ _COMMENT_LENGTH = 60  # at three bytes a character, a line stays under the 255 t
 def edl(clips: Sequence[Clip], title: str) -> str:
     """Cuts of picture and stereo sound, end to end. The list counts its frames as the first clip does."""
     if len(clips) > MOST_EVENTS:
-        raise TeikeiError(
-            f"An EDL holds at most {MOST_EVENTS} clips. Narrow the choice, add --limit {MOST_EVENTS}, "
-            "or give a folder as --output for a list of each programme."
+        raise Invalid(
+            f"An EDL holds at most {MOST_EVENTS} clips. Narrow or limit the choice, "
+            "or export to a folder for a list of each programme."
         )
     first = clips[0]
     if other := next((clip for clip in clips if clip.rate.a_second != first.rate.a_second), None):
-        raise TeikeiError(
+        raise Invalid(
             f"An EDL has one frame rate, but {first.record['programme']} is at {first.rate} and "
-            f"{other.record['programme']} at {other.rate}. Export them apart, or use --format otio."
+            f"{other.record['programme']} at {other.rate}. Export them apart, or as otio."
         )
     return "".join(f"{line}\r\n" for line in _lines(clips, title))
 

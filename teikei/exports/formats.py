@@ -17,6 +17,7 @@ from teikei.exports.otio import MOST_CLIPS, otio
 from teikei.exports.pbcore import pbcore
 from teikei.spreadsheets import csv_lines
 from teikei.timecodes import format_time
+from teikei.workbooks import write_workbook
 
 # In a Parquet file's metadata. Raise it when a column goes or changes its meaning.
 EXPORT_FORMAT = 1
@@ -58,6 +59,11 @@ def _csv(tables: Iterable[pa.Table], _: Settings, file: BinaryIO) -> None:
     _write(file, csv_lines(first.column_names, map(_cells, _records(chain([first], tables)))))
 
 
+def _xlsx(tables: Iterable[pa.Table], _: Settings, file: BinaryIO) -> None:
+    first = next(tables := iter(tables))
+    write_workbook(file, first.column_names, map(_cells, _records(chain([first], tables))))
+
+
 def _cells(record: Record) -> list[object]:
     times = {edge: format_time(record[edge]) for edge in ("start", "end") if record[edge] is not None}
     return list({**record, **times, "versions": " | ".join(record["versions"])}.values())
@@ -96,6 +102,7 @@ FORMATS = {
     "jsonl": Format(".jsonl", _jsonl),
     "parquet": Format(".parquet", _parquet),
     "csv": Format(".csv", _csv),
+    "xlsx": Format(".xlsx", _xlsx),
     "vtt": Format(".vtt", _vtt, timed=True, by_programme=True),
     "pbcore": Format(".xml", _pbcore, by_programme=True, may_be_empty=False),
     "otio": Format(".otio", _otio, timed=True, may_be_empty=False),

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from teikei.errors import TeikeiError
+from teikei.errors import Invalid
 from teikei.exports.clips import TIMELINE_HOUR, Clip
 from teikei.exports.frames import FrameRate
 from teikei.exports.media import media_url
@@ -17,9 +17,9 @@ _METADATA = ("programme", "kind", "name", "role", "start", "end", "text", "score
 def otio(clips: Sequence[Clip], title: str) -> str:
     """A picture track and a sound track. Each clip keeps its own rate, and a marker shows where its words are."""
     if len(clips) > MOST_CLIPS:
-        raise TeikeiError(
-            f"A timeline holds at most {MOST_CLIPS:,} clips. Narrow the choice, add --limit, "
-            "or give a folder as --output for a timeline of each programme."
+        raise Invalid(
+            f"A timeline holds at most {MOST_CLIPS:,} clips. Narrow or limit the choice, "
+            "or export to a folder for a timeline of each programme."
         )
     rate = clips[0].rate
     tracks = [

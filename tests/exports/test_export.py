@@ -245,7 +245,7 @@ def test_filters(store, teikei):
     teikei("export", "-o", "all.parquet")
     none = pq.read_table(teikei.folder / "none.parquet")
     assert not len(none) and none.schema == pq.read_schema(teikei.folder / "all.parquet")
-    assert "--format" in teikei("export", "-o", "all.xlsx", status=2).stderr
+    assert ".parquet" in teikei("export", "-o", "all.docx", status=2).stderr
     assert "no programme" in teikei("export", "unknown", status=1).stderr
 
 
