@@ -26,14 +26,14 @@ from orchestration.archive.labels import read_labels
 from orchestration.archive.programmes import Archive
 from orchestration.cli.running import foreground_job
 from orchestration.engine.context import Job
-from orchestration.pipelines.evaluation import Found, Labels, find_labelled
+from orchestration.pipelines.evaluation import find_labelled
 from orchestration.pipelines.training.cascade import train_passages
 from schemas.jobs import Recipe
 from teikei.outline import Outline
 from teikei.passages.candidates import Candidates, candidate_marks
 from teikei.passages.keys import Keys, spell_name
 from teikei.passages.methods import FAMILIES
-from teikei.passages.scoring import intervals, scores, tally
+from teikei.passages.scoring import Found, Labels, intervals, scores, tally
 from teikei.passages.targets import UNKNOWN, find_targets
 from workers.store import Store
 from workers.store.segments import load_programmes

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from teikei.api import Passage, Sentence, find_passages, load_model, parse_sentences, read_sentences
     from teikei.trailers.composing import compose_trailer
     from teikei.trailers.options import TrailerOptions
+    from teikei.training_api import evaluate, save_model, train
 
 __all__ = [
     "Passage",
@@ -19,12 +20,19 @@ __all__ = [
     "TeikeiError",
     "TrailerOptions",
     "compose_trailer",
+    "evaluate",
     "find_passages",
     "load_model",
     "parse_sentences",
     "read_sentences",
+    "save_model",
+    "train",
 ]
-_HOMES = {"compose_trailer": "teikei.trailers.composing", "TrailerOptions": "teikei.trailers.options"}
+_MODULES = {
+    "compose_trailer": "teikei.trailers.composing",
+    "TrailerOptions": "teikei.trailers.options",
+    **dict.fromkeys(["evaluate", "save_model", "train"], "teikei.training_api"),
+}
 
 if not TYPE_CHECKING:  # so that a type checker still knows a misspelt name
 
@@ -32,7 +40,7 @@ if not TYPE_CHECKING:  # so that a type checker still knows a misspelt name
         """Imports on first use, since numba alone takes longer to load than `teikei --help` may."""
         if name not in __all__:
             raise AttributeError(f"module 'teikei' has no attribute {name!r}")
-        return getattr(import_module(_HOMES.get(name, "teikei.api")), name)
+        return getattr(import_module(_MODULES.get(name, "teikei.api")), name)
 
     def __dir__() -> list[str]:
         return __all__

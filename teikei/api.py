@@ -1,13 +1,13 @@
 """Files in, records out, in the caller's own process."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import NotRequired, TypedDict
 
 from teikei.captions import Transcript, read_file
 from teikei.captions.records import Sentence, lone_id, sentence_records
-from teikei.errors import TeikeiError
+from teikei.errors import Invalid
 from teikei.models import Model, bundled_model, read_model
 from teikei.outline import Outline
 from teikei.parsing import parse
@@ -20,6 +20,7 @@ from teikei.programmes import Programmes
 __all__ = ["Passage", "Sentence", "find_passages", "load_model", "parse_sentences", "read_sentences"]
 
 AnyPath = str | PathLike[str]
+Files = AnyPath | Iterable[AnyPath] | Mapping[str, AnyPath]  # a mapping gives the programmes' ids
 _SENTENCES_AT_ONCE = 30_000
 
 
@@ -53,45 +54,54 @@ def load_model(path: AnyPath) -> Model:
 
 
 def find_passages(
-    paths: AnyPath | Iterable[AnyPath],
+    paths: Files,
     kind: str | None = None,
     *,
     model: Model | None = None,
     min_score: float | None = None,
     explain: bool = False,
+    fast: bool = False,
 ) -> list[Passage]:
     """The passages of a caption file or of several, in order of file and time.
 
     By default, both places and people, by the bundled models and from each one's own threshold.
     """
     if model and kind not in (None, model.kind):
-        raise TeikeiError(f"This model is for {model.kind}, not {kind}. Give a kind or a model.")
+        raise Invalid(f"This model is for {model.kind}, not {kind}. Give a kind or a model.")
     chosen = [model] if model else [bundled_model(one) for one in ([kind] if kind else ["place", "person"])]
     models = [one for one in chosen if isinstance(one, PassageModel)]
     if not models:
-        raise TeikeiError("A trailer model finds no passages. Call compose_trailer.")
+        raise Invalid("A trailer model finds no passages. Call compose_trailer.")
     passages: list[Passage] = []
-    for batch in _batches([paths] if isinstance(paths, str | PathLike) else paths):
+    for batch in _batches(named_files(paths)):
         outline, places = Outline(Programmes.parse(batch)), {name: place for place, name in enumerate(batch)}
         found = [
             passage
             for one in models
-            for passage in finding.find_passages(outline, one, explain).to_pylist()
+            for passage in finding.find_passages(outline, one, explain, fast).to_pylist()
             if passage["score"] >= (one.threshold if min_score is None else min_score)
         ]
         passages += sorted(found, key=lambda one: (places[one["programme"]], one["first_sentence"], one["kind"]))
     return passages
 
 
-def _batches(paths: Iterable[AnyPath]) -> Iterator[dict[str, Transcript]]:
+def named_files(paths: Files) -> dict[str, Path]:
+    """By programme id."""
+    if isinstance(paths, Mapping):
+        return {name: Path(path) for name, path in paths.items()}
+    files: dict[str, Path] = {}
+    for path in map(Path, [paths] if isinstance(paths, str | PathLike) else paths):
+        if (name := lone_id(path)) in files:
+            raise Invalid(f"{files[name]} and {path} would both be {name!r}. Give a dictionary from ids to files.")
+        files[name] = path
+    return files
+
+
+def _batches(files: Mapping[str, Path]) -> Iterator[dict[str, Transcript]]:
     batch: dict[str, Transcript] = {}
-    sources: dict[str, Path] = {}
     sentences = 0
-    for path in map(Path, paths):
-        name = lone_id(path)
-        if name in sources:
-            raise TeikeiError(f"{sources[name]} and {path} would both be {name!r}. Give them in separate calls.")
-        sources[name], batch[name] = path, read_file(path)
+    for name, path in files.items():
+        batch[name] = read_file(path)
         sentences += len(batch[name].texts)
         if sentences >= _SENTENCES_AT_ONCE:
             yield batch

@@ -1,4 +1,6 @@
+import csv
 import gc
+import json
 import shutil
 import subprocess
 import sys
@@ -64,3 +66,46 @@ def test_a_batch_is_freed_without_the_garbage_collector():
         assert sum(isinstance(one, Programmes) for one in gc.get_objects()) == before
     finally:
         gc.enable()
+
+
+TRAVEL = sorted((SAMPLE / "travel").glob("*.srt"))
+LABELS = sorted(SAMPLE.glob("labels/travel*.csv"))
+
+
+@pytest.mark.parametrize(
+    ("settings", "options"),
+    [({}, []), ({"from_scratch": True}, ["--from-scratch"]), ({"method": "paper"}, ["--method", "paper"])],
+)
+def test_training_gives_the_bytes_of_the_command_line(labelled, tmp_path, settings, options):
+    api.save_model(api.train(TRAVEL, LABELS, "place", rounds=8, **settings), tmp_path / "model.json")
+    labelled("train", "place", "--rounds", 8, "--name", "mine", *options)
+    assert (tmp_path / "model.json").read_text("utf-8") == labelled("models", "export", "mine").stdout
+
+
+def test_cross_validation_gives_the_report_of_the_command_line(labelled):
+    report = api.evaluate(TRAVEL, LABELS, "place", rounds=4, stages=1)
+    assert [json.loads(json.dumps(report))] == labelled.records("evaluate", "place", "--rounds", 4, "--stages", 1)
+
+
+def test_a_model_is_scored_only_on_the_files_that_are_new_to_it():
+    records = [row for file in LABELS for row in csv.DictReader(file.read_text("utf-8").splitlines())]
+    model = api.train(TRAVEL[:10], records, "place", from_scratch=True, rounds=30)
+    report = api.evaluate(TRAVEL, LABELS, model=model)
+    assert (report["left_out"], report["programmes"]) == (10, 4) and report["f1"] > 0.3
+    with pytest.raises(api.TeikeiError, match="new to this model"):
+        api.evaluate({"travel01": TRAVEL[0]}, LABELS, model=model)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"name": "札幌"}, "label 1: '札幌' is not in the captions"),
+        ({"start": 9000, "end": 9010}, "label 1: 'travel01' has no captions"),
+        ({"verdict": "maybe"}, "label 1: 'maybe' is no verdict"),
+        ({"programme": "other"}, "No place label is for one of these files"),
+    ],
+)
+def test_a_faulty_label_is_named(change, message):
+    label = {"programme": "travel01", "start": 45.3, "end": 58.07, "kind": "place", "name": "宮崎県高鍋町"}
+    with pytest.raises(api.TeikeiError, match=message):
+        api.train(TRAVEL, [label | change], "place")

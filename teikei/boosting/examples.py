@@ -1,6 +1,6 @@
 """Labelled examples in the form that workers pass to each other, and the patterns and stumps drawn from them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -11,7 +11,7 @@ from teikei.boosting.table import StumpTable, graded_table, join_tables, presenc
 from teikei.patterns.facts import Fact, FactSheet
 from teikei.patterns.lookup import Lookup
 from teikei.patterns.similarity import SubtreeMatcher
-from teikei.patterns.subtrees import enumerate_subtrees
+from teikei.patterns.subtrees import MAX_NODES, enumerate_subtrees
 from teikei.patterns.windows import NO_WINDOWS, Windows
 
 _LEVELS_AT_ONCE = 2**24
@@ -27,6 +27,10 @@ class Labelling(NamedTuple):
 
     def take(self, chosen: Indices) -> Self:
         return type(self)._make(field[chosen] for field in self)
+
+    @classmethod
+    def joined(cls, parts: Iterable[Self]) -> Self:
+        return cls._make(map(np.concatenate, zip(*parts, strict=True)))
 
 
 class Examples(NamedTuple):
@@ -77,6 +81,15 @@ def enumerate_patterns(examples: Examples, subtree_nodes: int) -> Patterns:
     ids, firsts, supports = np.unique(ids, return_index=True, return_counts=True)
     fact_supports = np.bincount(examples.facts, minlength=len(examples.fact_ids))
     return Patterns(examples.fact_ids, fact_supports, ids, supports, rows[firsts])
+
+
+def subtree_rows(enumerations: Iterable[Patterns], ids: Hashes) -> Hashes:
+    """The rows of these subtrees, from wherever they were enumerated."""
+    rows = np.zeros((len(ids), MAX_NODES, 3), np.uint64)
+    for patterns in enumerations if len(ids) else ():
+        _, wanted, found = np.intersect1d(ids, patterns.subtree_ids, assume_unique=True, return_indices=True)
+        rows[wanted] = patterns.subtrees[found]
+    return rows
 
 
 def stump_table(parts: Sequence[Examples], fact_ids: Hashes, subtree_ids: Hashes, subtrees: Hashes) -> StumpTable:

@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from teikei.arrays import Floats, Indices
+from teikei.boosting.folds import FOLDS
 from teikei.boosting.rules import AdaBoost, Booster, LogitBoost, Newton, Vote, log_odds
 from teikei.boosting.search import Candidate, Query
 
 Search = Callable[[Sequence[Query]], list[list[Candidate]]]
-FOLDS = 5
 _PATIENCE = 20
 _WORTHWHILE = 0.001  # the share of the held-out loss that so many rounds must save
 _UNCHECKED_ROUNDS = 30

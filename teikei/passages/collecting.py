@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from teikei.arrays import Floats, Hashes, Indices
-from teikei.boosting.ensemble import Ensemble
 from teikei.boosting.examples import Examples, Labelling, Vocabulary, make_examples
 from teikei.hashing import mix_each, word_hash
 from teikei.labels import Label
@@ -32,11 +31,11 @@ class Lesson(NamedTuple):
 
 
 def collect(
-    outline: Outline, labels: Sequence[Label], model: PassageModel, base: Ensemble | None, lesson: Lesson, fold: int
+    outline: Outline, labels: Sequence[Label], model: PassageModel, base: PassageModel | None, lesson: Lesson, fold: int
 ) -> tuple[Examples, Vocabulary]:
     """Only the keys that the model's stages so far accept: later stages learn from the hard negatives.
 
-    `base` is the same part of the model that is being boosted on from.
+    `base` is the model that is being boosted on from.
     """
     candidates = Candidates(outline, model.marks, model.names)
     keys = candidates.keys
@@ -57,8 +56,8 @@ def collect(
             alive[targets.signs[alive] != UNKNOWN], margins if model.stages else None
         )
         signs, priors = targets.signs[chosen], margins[chosen]
-    if base:
-        priors += base.margins(sheet, windows)
+    if base and (earlier := base.part(lesson.part, len(model.stages))):
+        priors += earlier.margins(sheet, windows)
     sheet.leave_out(lesson.without)
     words = spell_nodes(outline, windows.take(signs == POSITIVE)) if len(windows.key_nodes) else {}
     labelling = Labelling(ids[chosen], signs, np.full(len(chosen), fold, np.int8), priors)

@@ -27,8 +27,11 @@ class _Found(NamedTuple):
     stages: list[Stage]
 
 
-def find_passages(outline: Outline, model: PassageModel, reasons: bool = False) -> pa.Table:
-    """Every passage that scores LOWEST_SCORE or more, in order of programme and time."""
+def find_passages(outline: Outline, model: PassageModel, reasons: bool = False, fast: bool = False) -> pa.Table:
+    """Every passage that scores LOWEST_SCORE or more, in order of programme and time.
+
+    `fast` leaves out the encoder stage of a model that has one.
+    """
     candidates = Candidates(outline, model.marks, model.names)
     found = _by_paper(candidates, model) if model.method == "paper" else _by_default(candidates, model)
     names = [spell_name(outline, candidates.keys, key) for key in found.keys.tolist()]

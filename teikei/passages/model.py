@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
+from teikei.base_model import Model
 from teikei.boosting.ensemble import Ensemble
-from teikei.models import Model
 
 # Passages that score lower are not kept, whatever `--min-score` asks for.
 LOWEST_SCORE = 0.05
@@ -19,6 +19,11 @@ class PassageModel(Model):
     slope: float = 1.0  # with the intercept, turns a margin into a log-odds
     intercept: float = 0.0
     threshold: float = 0.5  # the score from which a passage is given by default
+
+    @property
+    def has_encoder_stage(self) -> bool:
+        """Whether `fast` changes what it finds. No method trains such a stage."""
+        return False
 
     def part(self, name: Literal["stage", "before", "after"], stage: int) -> Ensemble | None:
         if name != "stage":

@@ -1,6 +1,6 @@
 """Found passages scored against labels."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +9,8 @@ from teikei.arrays import Floats
 from teikei.labels import Label, Verdict, bare_name, same_name
 
 Row = dict[str, Any]
+Labels = Mapping[str, Sequence[Label]]  # by programme
+Found = dict[str, list[Row]]  # by programme
 _RESAMPLES = 1000
 
 
@@ -22,6 +24,11 @@ class Tally(NamedTuple):
     shared_seconds: float
     label_seconds: float
     found_seconds: float
+
+
+def named_passages(labels: Labels) -> list[Label]:
+    """The labels that scores count."""
+    return [label for own in labels.values() for label in own if label.verdict == Verdict.YES and label.name]
 
 
 def judged(labels: Sequence[Label], passages: Sequence[Row]) -> tuple[list[Label], list[tuple[Row, Label | None]]]:

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from teikei.arrays import Floats, Hashes, offsets_of
+from teikei.base_model import BUNDLED
 from teikei.hashing import span_hash
 from teikei.kernel import kernel
-from teikei.models import BUNDLED
 from teikei.parsing.morphemes import code_points
 from teikei.patterns.lookup import Lookup
 from teikei.trailers.terms import PARTS, Terms

@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import Field
 
+from teikei.base_model import BUNDLED, Model
 from teikei.boosting.ensemble import Ensemble
 from teikei.boosting.loop import Learning
 from teikei.boosting.rules import Newton
-from teikei.models import BUNDLED, Model
 from teikei.trailers.examples import Role
 from teikei.trailers.frequencies import Frequencies, bundled_frequencies
 from teikei.trailers.options import TrailerOptions

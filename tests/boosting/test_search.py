@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from teikei.boosting.loop import FOLDS, Learning, boost, mean_fit
+from teikei.boosting.folds import FOLDS
+from teikei.boosting.loop import Learning, boost, mean_fit
 from teikei.boosting.rules import Newton
 from teikei.boosting.search import Gain, Query, best_of, best_stumps
 from teikei.boosting.table import graded_table, join_tables, presence_table

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import boto3
 import pytest
 
-from orchestration.pipelines.training.promotion import is_held_out
+from teikei.passages.promotion import is_held_out
 from teikei.timecodes import format_time
 from tests.conftest import Teikei, free_port, wait_for
 

@@ -23,6 +23,7 @@ from schemas.jobs import NightlySpec, Recipe
 from teikei.errors import TeikeiError
 from teikei.labels import Label
 from teikei.models import bundled_model
+from teikei.passages.promotion import compared_f1, is_held_out
 from tests.conftest import Teikei, wait_for
 from workers.store import Store
 
@@ -132,7 +133,7 @@ def test_nothing_is_promoted_on_too_few_labels(job, quiz, held_out, training, co
 
 def test_no_version_of_a_held_out_programme_is_trained_or_scored_on_twice(job, quiz):
     original, repeat = quiz.held_out[0], "repeat"
-    assert not retraining.is_held_out(repeat)
+    assert not is_held_out(repeat)
     (quiz.inbox / f"{repeat}.srt").write_bytes((quiz.inbox / f"{original}.srt").read_bytes())
     quiz.answers[repeat] = quiz.answers[original]
     ingest_paths(job, [quiz.inbox])
@@ -148,7 +149,7 @@ def test_no_version_of_a_held_out_programme_is_trained_or_scored_on_twice(job, q
 
 
 def test_the_hold_out_never_changes():
-    assert [number for number in range(20) if retraining.is_held_out(f"quiz{number:02}")] == [6, 9, 13, 17, 19]
+    assert [number for number in range(20) if is_held_out(f"quiz{number:02}")] == [6, 9, 13, 17, 19]
 
 
 def test_a_model_that_accepts_everything_does_not_win_on_verdicts():
@@ -157,7 +158,7 @@ def test_a_model_that_accepts_everything_does_not_win_on_verdicts():
 
     labels = {"p": [Label("p", 10.0 * n, 10.0 * n + 5, "place", f"町{n}", "yes") for n in range(4)]}
     before = passages(3)
-    assert [retraining._f1(labels, passages(count), before) for count in (3, 4, 16)] == [0.8571, 1, 0.4]
+    assert [compared_f1(labels, passages(count), before) for count in (3, 4, 16)] == [0.8571, 1, 0.4]
 
 
 def test_labels_that_no_model_can_follow_promote_nothing(job, quiz):

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from schemas.messages import Part
 from schemas.packing import pack_arrays, unpack_arrays
 from teikei.arrays import Hashes
-from teikei.boosting.examples import Examples, Labelling, Patterns, Vocabulary
+from teikei.boosting.examples import Examples, Labelling, Patterns, Vocabulary, subtree_rows
 from teikei.patterns.facts import Fact
 from teikei.patterns.subtrees import MAX_NODES
 from teikei.patterns.windows import Windows
@@ -36,7 +36,8 @@ def write_part(store: Store, examples: Examples, vocabulary: Vocabulary) -> Part
 
 
 def labelling_of(part: Part) -> Labelling:
-    return Labelling(**unpack_arrays(part.data))
+    labelling = Labelling(**unpack_arrays(part.data))
+    return labelling if part.chosen is None else labelling.take(np.array(part.chosen, np.int64))
 
 
 def read_examples(store: Store, part: Part) -> Examples:
@@ -71,10 +72,4 @@ def read_patterns(store: Store, file: str) -> Patterns:
 
 
 def read_subtrees(store: Store, enumerations: Collection[str], ids: Hashes) -> Hashes:
-    """The rows of these subtrees, from wherever they were enumerated."""
-    rows = np.zeros((len(ids), MAX_NODES, 3), np.uint64)
-    for file in enumerations if len(ids) else ():
-        patterns = read_patterns(store, file)
-        _, wanted, found = np.intersect1d(ids, patterns.subtree_ids, assume_unique=True, return_indices=True)
-        rows[wanted] = patterns.subtrees[found]
-    return rows
+    return subtree_rows((read_patterns(store, file) for file in enumerations), ids)

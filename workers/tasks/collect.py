@@ -20,6 +20,6 @@ def run(store: Store, task: Collect) -> Part:
     programmes, model = load_programmes(store, task.programmes), cast("PassageModel", load_model(store, task.model))
     table = store.get_table(task.labels, Label._fields)
     labels = [Label(**row) for row in table.filter(pc.is_in(table["programme"], pa.array(programmes.ids))).to_pylist()]
-    base = cast("PassageModel", load_model(store, task.base)).part(task.part, len(model.stages)) if task.base else None
+    base = cast("PassageModel", load_model(store, task.base)) if task.base else None
     lesson = Lesson(task.part, task.unnamed, tuple(task.extents), tuple(task.without))
     return write_part(store, *collect(Outline(programmes), labels, model, base, lesson, task.fold))

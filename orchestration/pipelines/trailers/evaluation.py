@@ -16,6 +16,7 @@ from orchestration.pipelines.trailers.composing import compose_with
 from orchestration.pipelines.training.passages import forget_rounds
 from orchestration.pipelines.training.trailers import train_trailers, untrained
 from schemas.jobs import Recipe
+from teikei.boosting.folds import deal
 from teikei.errors import TeikeiError
 from teikei.outline import Outline
 from teikei.trailers.examples import Example
@@ -82,8 +83,9 @@ def _cross_validate(
     recipe = recipe.model_copy(update={"base": None})
     start = untrained(job, archive, recipe)
     methods = {"words": ("paper", 1), "paper": ("paper", NODES["paper"]), "default": ("default", NODES["default"])}
-    for fold in range(min(FOLDS, len(scored))):
-        held_out = [one.name for one in scored[fold::FOLDS]]
+    folds = deal((one.name for one in scored), FOLDS)
+    for fold in sorted(set(folds.values())):
+        held_out = [name for name, own in folds.items() if own == fold]
         rest = [one for one in examples if one.programme not in held_out]
         for name, (method, nodes) in methods.items():
             model = train_trailers(

@@ -1,8 +1,8 @@
-"""Trains one ensemble over the workers: enumerates patterns, shards them, and runs the rounds."""
+"""One ensemble's examples as files in the store, enumerated and searched by the workers."""
 
-from collections.abc import Sequence
-from contextlib import closing
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, closing
+from typing import Self
 
 import numpy as np
 
@@ -10,92 +10,52 @@ from orchestration.engine.context import Job
 from orchestration.pipelines.training.rounds import ShardedSearch
 from schemas.messages import Enumerate, Matrix, Part
 from schemas.packing import pack_arrays
-from teikei.arrays import Floats, Hashes, Indices
-from teikei.boosting.ensemble import Ensemble, Pattern
-from teikei.boosting.examples import Labelling
-from teikei.boosting.loop import Learning, boost, mean_fit, tempered, trust_in
-from teikei.patterns.subtrees import WORD, decode_subtree
-from workers.store import Store
-from workers.store.examples import SCRATCH, labelling_of, read_patterns, read_subtrees, read_vocabulary
+from teikei.arrays import Hashes, Mask
+from teikei.boosting.examples import Examples, Labelling, Patterns, Vocabulary
+from teikei.boosting.learning import chosen_by_part
+from teikei.boosting.loop import Learning, Search
+from workers.store.examples import SCRATCH, labelling_of, read_examples, read_patterns, read_vocabulary
 
 # Examples times subtrees. A cell takes about two bytes.
 _CELLS_IN_SHARD = 150_000_000
-_CELLS_IN_ALL = 500_000_000
 
 
-class Learned(NamedTuple):
-    ensemble: Ensemble
-    folds: list[Ensemble]  # each without its fold's examples; AdaBoost has only the ensemble itself
-    labelling: Labelling
-    margins: Floats  # held out, except for AdaBoost
+class StoredExamples:
+    """An `ExampleSet` from the replies of tasks that called `write_part`."""
 
+    def __init__(self, job: Job, name: str, parts: Sequence[Part]) -> None:
+        self._job, self._name, self._parts = job, name, list(parts)
+        self._enumerations: dict[int, list[str]] = {}
+        self.labelling = Labelling.joined(map(labelling_of, parts))
 
-def joined_labelling(parts: Sequence[Part]) -> Labelling:
-    each = [labelling_of(part) for part in parts]
-    chosen = [
-        one if part.chosen is None else one.take(np.array(part.chosen, np.int64))
-        for one, part in zip(each, parts, strict=True)
-    ]
-    return Labelling._make(map(np.concatenate, zip(*chosen, strict=True)))
+    def parts(self) -> Iterator[Examples]:
+        return (read_examples(self._job.store, part) for part in self._parts)
 
+    def subset(self, chosen: Mask) -> Self:
+        each = chosen_by_part(chosen, [labelling_of(part) for part in self._parts])
+        parts = [
+            part.model_copy(update={"chosen": (own if part.chosen is None else np.array(part.chosen)[own]).tolist()})
+            for part, own in zip(self._parts, each, strict=True)
+        ]
+        return type(self)(self._job, self._name, parts)
 
-def learn(
-    job: Job, name: str, parts: Sequence[Part], learning: Learning, base: Ensemble | None = None, boost_on: bool = False
-) -> Learned:
-    """`parts` are replies of tasks that called `write_part`. With `boost_on`, margins start from their priors."""
-    labelling = joined_labelling(parts)
-    if not len(labelling.signs):
-        return Learned(base or Ensemble(), [base or Ensemble()], labelling, labelling.priors)
-    tasks = (Enumerate(part=part, subtree_nodes=learning.subtree_nodes) for part in parts)
-    enumerations = [written.file for written in job.map(f"{name}: enumerating patterns", tasks)]
-    facts, subtrees = _supported(job.store, enumerations, learning.min_support, len(labelling.signs))
-    patterns = job.store.put(SCRATCH, pack_arrays({"facts": facts, "subtrees": subtrees}), "arrow")
-    matrix = job.store.put(
-        SCRATCH, Matrix(parts=list(parts), enumerations=enumerations, patterns=patterns).encode(), "json"
-    )
-    waves = len(subtrees) * len(labelling.signs) // (_CELLS_IN_SHARD * job.pool.slots) + 1
-    search = ShardedSearch(job, name, matrix, job.shards or waves * job.pool.slots, learning)
-    with closing(search):
-        boosted = boost(search, learning, labelling.signs, labelling.priors if boost_on else None, labelling.folds)
-    if base:
-        boosted = tempered(boosted, trust_in(labelling.signs), labelling.priors)
+    def patterns(self, subtree_nodes: int) -> Iterator[Patterns]:
+        return (read_patterns(self._job.store, file) for file in self._enumerated(subtree_nodes))
 
-    mean = mean_fit(boosted.folds)
-    spelled = _spelled(job.store, parts, enumerations, {pattern for pattern, _ in mean.votes}, subtrees)
-    ensemble = Ensemble.spelled(mean, spelled, base, boosted.losses)
-    return Learned(
-        ensemble, [Ensemble.spelled(fit, spelled, base, ()) for fit in boosted.folds], labelling, boosted.margins
-    )
+    def search(self, facts: Hashes, subtrees: Hashes, learning: Learning) -> AbstractContextManager[Search]:
+        job = self._job
+        patterns = job.store.put(SCRATCH, pack_arrays({"facts": facts, "subtrees": subtrees}), "arrow")
+        matrix = Matrix(parts=self._parts, enumerations=self._enumerated(learning.subtree_nodes), patterns=patterns)
+        waves = len(subtrees) * len(self.labelling.signs) // (_CELLS_IN_SHARD * job.pool.slots) + 1
+        file = job.store.put(SCRATCH, matrix.encode(), "json")
+        return closing(ShardedSearch(job, self._name, file, job.shards or waves * job.pool.slots, learning))
 
+    def vocabulary(self, ids: Collection[int]) -> Vocabulary:
+        return read_vocabulary(self._job.store, self._parts, ids)
 
-def _supported(
-    store: Store, enumerations: Sequence[str], min_support: int | None, examples: int
-) -> tuple[Hashes, Hashes]:
-    """The ids of the facts and subtrees that have enough support."""
-    facts = subtrees = np.zeros(0, np.uint64), np.zeros(0, np.int64)
-    for file in enumerations:
-        patterns = read_patterns(store, file)
-        facts = _summed(facts, (patterns.fact_ids, patterns.fact_supports))
-        subtrees = _summed(subtrees, (patterns.subtree_ids, patterns.subtree_supports))
-    least = min_support or 1
-    while min_support is None and np.sum(subtrees[1] >= least) * examples > _CELLS_IN_ALL:
-        least += 1
-    return facts[0][facts[1] >= (min_support or 1)], subtrees[0][subtrees[1] >= least]
-
-
-def _summed(*counts: tuple[Hashes, Indices]) -> tuple[Hashes, Indices]:
-    ids, positions = np.unique(np.concatenate([ids for ids, _ in counts]), return_inverse=True)
-    return ids, np.bincount(positions, np.concatenate([supports for _, supports in counts])).astype(np.int64)
-
-
-def _spelled(
-    store: Store, parts: Sequence[Part], enumerations: Sequence[str], ids: set[int], subtree_ids: Hashes
-) -> dict[int, Pattern]:
-    chosen = np.intersect1d(np.array(list(ids), np.uint64), subtree_ids, assume_unique=True)
-    rows = read_subtrees(store, enumerations, chosen)
-    vocabulary = read_vocabulary(store, parts, ids | set(rows[:, :, WORD:].ravel().tolist()))
-    subtrees = {
-        identity: tuple(decode_subtree(row, vocabulary.words))
-        for identity, row in zip(chosen.tolist(), rows, strict=True)
-    }
-    return {**vocabulary.facts, **subtrees}
+    def _enumerated(self, subtree_nodes: int) -> list[str]:
+        if subtree_nodes not in self._enumerations:
+            tasks = (Enumerate(part=part, subtree_nodes=subtree_nodes) for part in self._parts)
+            replies = self._job.map(f"{self._name}: enumerating patterns", tasks)
+            self._enumerations[subtree_nodes] = [written.file for written in replies]
+        return self._enumerations[subtree_nodes]

@@ -6,10 +6,11 @@ from typing import cast
 from orchestration.archive.models import choose_model
 from orchestration.archive.programmes import Archive
 from orchestration.engine.context import Job
-from orchestration.pipelines.training.ensembles import joined_labelling, learn
+from orchestration.pipelines.training.ensembles import StoredExamples
 from schemas.jobs import Recipe
 from schemas.messages import CollectRole, CountWords
-from teikei.boosting.loop import FOLDS
+from teikei.boosting.folds import FOLDS, deal
+from teikei.boosting.learning import learn
 from teikei.errors import TeikeiError
 from teikei.hashing import word_hash
 from teikei.trailers.collecting import closing_words
@@ -48,12 +49,15 @@ def train_trailers(
         rounds=recipe.rounds or learning.rounds, min_support=recipe.min_support or learning.min_support
     )
     lessons = _lessons(job, archive, written, spoken, job.store.put(SCRATCH, model.to_bytes(), "json"), base_file)
+    if not lessons:
+        raise TeikeiError("There are no example trailers to learn from. Add some with `teikei labels add`.")
     for role in ROLES:
         parts = job.map(f"{role}: collecting examples", (one.model_copy(update={"role": role}) for one in lessons))
-        positives = int((joined_labelling(parts).signs > 0).sum()) if parts else 0
+        lines = StoredExamples(job, role, parts)
+        positives = int((lines.labelling.signs > 0).sum())
         if not positives and not base:
             raise TeikeiError(f"No example trailer has a line of the role {role}. Add some with `teikei labels add`.")
-        model.roles[role] = learn(job, role, parts, learning, base.roles[role] if base else None, bool(base)).ensemble
+        model.roles[role] = learn(lines, learning, base.roles[role] if base else None, bool(base)).ensemble
         model.data[f"{role} lines"] = positives
     return model
 
@@ -80,7 +84,7 @@ def _lessons(
     rows, lessons = {one.programme: one for one in archive.rows([str(one.programme) for one in spoken])}, []
     # A programme and its written trailer share a fold. Tagged programmes weigh most, so they are dealt out first.
     order = sorted({one.name: one for one in [*written, *spoken]}.values(), key=lambda one: one.dealing_order)
-    folds = {one.name: place % FOLDS for place, one in enumerate(order)}
+    folds = deal(one.name for one in order)
     for fold in range(FOLDS):
         for examples in (written, spoken):
             own = [one for one in examples if folds[one.name] == fold]

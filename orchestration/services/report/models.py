@@ -6,12 +6,13 @@ from typing import Any
 from orchestration.archive.labels import read_labels
 from orchestration.archive.models import Chosen
 from orchestration.archive.programmes import Archive
-from orchestration.pipelines.evaluation import Found, Labels, by_stage
 from teikei.hashing import word_hash
 from teikei.labels import Verdict
 from teikei.outline import Outline
+from teikei.passages.evaluation import by_stage
 from teikei.passages.finding import find_passages
 from teikei.passages.model import PassageModel
+from teikei.passages.scoring import Found, Labels
 from teikei.report.curves import precision_and_recall
 from teikei.report.patterns import strongest_patterns
 from workers.store.segments import load_programmes
