@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 MODEL_FORMAT = 1
 BUNDLED = Path(__file__).parent / "models"
+SEEN_BY_BASE = "programmes that the base model saw"  # a key of `data`
 Method = Literal["default", "paper"]
 
 
@@ -20,8 +21,18 @@ class Model(BaseModel):
     kind: str
     method: Method = "default"
     data: dict[str, int] = Field(default_factory=dict)  # counts of what it was trained on
-    scores: dict[str, float] = Field(default_factory=dict)  # on programmes held out in training
+    scores: dict[str, float] = Field(default_factory=dict)  # from the folds of training; show `held_out_scores`
     trained_on: list[str] = Field(default_factory=list)  # a mark of each programme's text
+
+    @property
+    def folds_held_out(self) -> bool:
+        """Whether its folds were really unseen: a model that it was boosted on from may know their programmes."""
+        has_base = len(self.trained_on) > self.data.get("programmes", 0) + self.data.get("trailers", 0)
+        return not self.data.get(SEEN_BY_BASE, has_base)  # a model that does not say may have
+
+    @property
+    def held_out_scores(self) -> dict[str, float]:
+        return self.scores if self.folds_held_out else {}
 
     def ensembles(self) -> dict[str, "Ensemble"]:
         """By a name for users."""

@@ -122,7 +122,12 @@ def describe_model(store: Store, name: str, patterns: int) -> dict[str, Any]:
         stumps = sorted(ensemble.described(), key=lambda stump: -abs(stump[1]))
         strongest = [{"pattern": pattern, "vote": vote} for pattern, vote in stumps[:patterns]]
         parts.append({"name": part, "rounds": len(ensemble.losses), "stumps": len(stumps), "strongest": strongest})
-    return {"name": chosen.name, **model.model_dump(include={"kind", "method", "data", "scores"}), "parts": parts}
+    return {
+        "name": chosen.name,
+        **model.model_dump(include={"kind", "method", "data"}),
+        "scores": model.held_out_scores,
+        "parts": parts,
+    }
 
 
 def _short(file: str) -> str:

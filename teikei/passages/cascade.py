@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from teikei.arrays import Hashes
-from teikei.base_model import Method
+from teikei.base_model import SEEN_BY_BASE, Method
 from teikei.boosting.calibration import calibrate
 from teikei.boosting.folds import FOLDS, deal_folds
 from teikei.boosting.learning import ExampleSet, Learned, learn
@@ -115,6 +115,9 @@ class _Cascade:
         start = (base.slope, base.intercept, base.threshold) if base else None
         fitted = calibrate(learned.margins, learned.labelling.signs, max(len(self._passages), 1), start)
         self.model.slope, self.model.intercept, self.model.threshold, self.model.scores = fitted
+        if base:
+            self.model.data[SEEN_BY_BASE] = len(self._corpus.versions.seen_by(base.trained_on, self._labels))
+            self.model.scores = self.model.held_out_scores
         if start and not self._any_complete:
             # Review verdicts come from around the threshold, so they can't say where it should be for all keys.
             self.model.slope, self.model.intercept, self.model.threshold = start

@@ -9,6 +9,7 @@ from orchestration.engine.context import Job
 from orchestration.pipelines.training.ensembles import StoredExamples
 from schemas.jobs import Recipe
 from schemas.messages import CollectRole, CountWords
+from teikei.base_model import SEEN_BY_BASE
 from teikei.boosting.folds import FOLDS, deal
 from teikei.boosting.learning import learn
 from teikei.errors import TeikeiError
@@ -41,6 +42,8 @@ def train_trailers(
     model.data = {"trailers": len(written), "programmes": len(spoken)}
     marks = archive.marks([one.programme for one in [*written, *spoken] if one.programme])
     model.trained_on = sorted({*marks.values(), *(base.trained_on if base else ())})
+    if base:
+        model.data[SEEN_BY_BASE] = len(archive.seen_by(base.trained_on, marks))
     if model.method == "paper":
         model.closing_words = closing_words(written, model.frequencies)
 

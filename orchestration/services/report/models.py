@@ -27,7 +27,13 @@ def model_section(archive: Archive, chosen: Chosen) -> dict[str, Any]:
         {"name": name, "losses": part.losses, "stumps": len(part.facts) + len(part.subtrees)} | strongest_patterns(part)
         for name, part in model.ensembles().items()
     ]
-    section = {"name": chosen.name, **model.model_dump(include={"kind", "method", "data", "scores"}), "parts": parts}
+    section = {
+        "name": chosen.name,
+        **model.model_dump(include={"kind", "method", "data"}),
+        "scores": model.held_out_scores,
+        "folds_held_out": model.folds_held_out,
+        "parts": parts,
+    }
     if isinstance(model, PassageModel):
         section |= {"threshold": model.threshold, "curves": _curves(archive, model)}
     return section

@@ -1,6 +1,6 @@
 
 function errorChart(model) {
-  const name = model.method === "paper" ? "training error" : "held-out logistic loss";
+  const name = model.method === "paper" ? "training error" : `${model.folds_held_out ? "held-out " : ""}logistic loss`;
   const aside = model.kind === "trailer" ? "Each role is learned against the rest."
     : "A later stage sees only what the earlier ones pass, so its examples are harder."
       + (model.method === "paper" ? "" : " “Before” and “after” decide how far a passage reaches.");
