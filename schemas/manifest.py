@@ -1,9 +1,12 @@
 """The manifest: the one document that says which of a store's files are visible."""
 
+from typing import Any
+
 from pydantic import BaseModel, Field
 
-# Covers the manifest and every table it names. Raise it, with a migration, when any of them changes shape.
-STORE_FORMAT = 1
+# Covers the manifest and every table it names. Raise it when any of them changes shape. Nothing is rewritten then:
+# `upgraded` brings an earlier manifest up to date as it is read, and a column that an earlier table lacks is null.
+STORE_FORMAT = 2
 
 
 class IndexFile(BaseModel):
@@ -59,8 +62,21 @@ class Manifest(BaseModel):
     aliases: str | None = None
     example_trailers: str | None = None
     edited_trailers: str | None = None
+    earlier_captions: str | None = None
+    removed: str | None = None
     models: dict[str, ModelEntry] = Field(default_factory=dict)
     promoted: dict[str, str] = Field(default_factory=dict)  # kind -> model name
     retrained: dict[str, Retraining] = Field(default_factory=dict)  # kind -> the last nightly run that trained it
     results: dict[str, Results] = Field(default_factory=dict)  # by `orchestration.archive.results.results_key`
     latest_results: dict[str, str] = Field(default_factory=dict)  # kind -> the key of its last extraction
+
+    def files(self) -> set[str]:
+        """Every file that it names itself. Compaction deletes what can't be reached from these."""
+        entries: list[IndexFile | ModelEntry | Results] = [*self.index, *self.models.values(), *self.results.values()]
+        tables = (self.labels, self.catalogue, self.aliases, self.example_trailers, self.edited_trailers)
+        return {entry.file for entry in entries}.union(filter(None, (*tables, self.earlier_captions, self.removed)))
+
+
+def upgraded(document: dict[str, Any]) -> Manifest:
+    """A manifest of this format or an earlier one. The store takes this format with its next commit."""
+    return Manifest.model_validate(document | {"format": STORE_FORMAT})

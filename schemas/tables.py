@@ -40,6 +40,18 @@ BUNDLE = pa.schema(
 # The files found for a detached job. One that has changed has a bundle; `indexed` is its time in the index back then.
 STAGED = pa.schema([*(INDEX.field(name) for name in ("source", "bundle", "modified")), ("indexed", pa.int64())])
 
+# The sentences of captions that were replaced while a label, an example or an edited trailer referred to their times.
+EARLIER_CAPTIONS = pa.schema(
+    [
+        *(INDEX.field(name) for name in ("programme", "digest")),
+        ("text", pa.string()),
+        *(INDEX.field(name) for name in ("start", "end")),
+    ]
+)
+
+# Removed programmes that have labels, a catalogue row or a trailer. Their ids are kept for their return.
+REMOVED = pa.schema([INDEX.field(name) for name in ("programme", "digest", "signature")])
+
 # The results of one model. A segment's programmes are usually in one table; those set aside are in none.
 RESULT_FILES = pa.schema([("segment", pa.string()), ("file", pa.string())])
 

@@ -3,7 +3,7 @@
 import os
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from difflib import get_close_matches
 from functools import cached_property
 
@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from orchestration.archive.history import held_captions
 from schemas.manifest import Manifest
 from schemas.messages import Rows
 from schemas.tables import INDEX
@@ -32,6 +33,10 @@ class Archive:
 
     def rows(self, only: Collection[str] | None = None) -> list[Rows]:
         return [Rows(**row) for row in self.table("first_row", "sentences", only=only).to_pylist()]
+
+    def earlier_captions(self, wanted: Collection[tuple[str, str]]) -> dict[tuple[str, str], pa.Table]:
+        """The text, start and end of each sentence, for those pairs of programme and digest that the store holds."""
+        return held_captions(self.store, self.manifest, wanted)
 
     @cached_property
     def ids(self) -> list[str]:
@@ -122,6 +127,17 @@ class Archive:
         for programme in self.ids:
             programmes[_last_part(programme)].append(programme)
         return programmes
+
+
+def by_segment(programmes: pa.Table) -> Iterator[tuple[str, list[str]]]:
+    """Each segment of a table of the index, with those of its programmes that are in the table."""
+    groups = programmes.group_by("segment", use_threads=False).aggregate([("programme", "list")])
+    return zip(groups["segment"].to_pylist(), groups["programme_list"].to_pylist(), strict=True)
+
+
+def live_rows(table: pa.Table, programmes: Collection[str]) -> pa.Table:
+    """The rows of these programmes. A segment and its results may still hold some that were replaced or removed."""
+    return table.filter(pc.is_in(table["programme"], pa.array(programmes, pa.string())))
 
 
 def remove_programmes(store: Store, names: Collection[str]) -> list[str | None]:

@@ -1,6 +1,7 @@
 """Where a store's bytes live. Only what both a folder and S3 can do: there is no rename and no append."""
 
 import os
+import re
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -8,6 +9,8 @@ from pathlib import Path
 from typing import Protocol
 
 import pyarrow as pa
+
+DRAFT = re.compile(r"drafts/tmp[a-z0-9_]{8}/draft")  # a file that is being written
 
 
 class Files(Protocol):

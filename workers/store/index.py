@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +18,7 @@ from workers.store.store import Store
 DERIVATION = f"reader {READER_VERSION}, parser {PARSER_VERSION}"
 _ROWS_AT_ONCE = 2**15
 
+Row = dict[str, Any]
 Values = Iterable[str | None]
 
 
