@@ -19,7 +19,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from orchestration.archive.programmes import Archive
-from orchestration.archive.results import read_published, result_files
+from orchestration.archive.publishing import result_files
+from orchestration.archive.results import read_published
 from schemas.manifest import Manifest
 from schemas.tables import RESULT_FILES
 from teikei.versions import BINS

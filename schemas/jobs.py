@@ -44,6 +44,7 @@ class ExtractSpec(FilesSpec):
     kinds: list[str] = []
     model: str | None = None
     reasons: bool = False
+    fast: bool = False  # leave out the encoder stage
 
 
 class TrailerSpec(FilesSpec):
@@ -68,11 +69,13 @@ class EvaluateSpec(Spec):
     cross_validate: bool = False
     by_series: bool = False
     min_score: float | None = None
+    fast: bool = False
 
 
 class NightlySpec(Spec):
     job_kind = "nightly"
     inbox: Annotated[Path, AfterValidator(Path.absolute)] | None = None  # read by the driver, when the job runs
+    fast: bool = False  # for extraction; models are always compared in full
 
 
 class Document(BaseModel):

@@ -28,6 +28,7 @@ class Results(BaseModel):
     model: str
     file: str
     threshold: float = 0.0  # the model's own, kept here since an upgrade may replace a bundled model
+    published: int = 0  # higher for results that were published later
 
 
 class Retraining(BaseModel):
@@ -66,9 +67,10 @@ class Manifest(BaseModel):
     removed: str | None = None
     models: dict[str, ModelEntry] = Field(default_factory=dict)
     promoted: dict[str, str] = Field(default_factory=dict)  # kind -> model name
+    earlier_models: dict[str, list[str]] = Field(default_factory=dict)  # kind -> those used before, oldest first
     retrained: dict[str, Retraining] = Field(default_factory=dict)  # kind -> the last nightly run that trained it
-    results: dict[str, Results] = Field(default_factory=dict)  # by `orchestration.archive.results.results_key`
-    latest_results: dict[str, str] = Field(default_factory=dict)  # kind -> the key of its last extraction
+    results: dict[str, Results] = Field(default_factory=dict)  # by `orchestration.archive.publishing.ResultsKey`
+    latest_results: dict[str, str] = Field(default_factory=dict)  # kind -> the key that was published last
 
     def files(self) -> set[str]:
         """Every file that it names itself. Compaction deletes what can't be reached from these."""

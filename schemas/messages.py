@@ -94,6 +94,7 @@ class Extract(Task[Extracted]):
     programmes: list[Rows]
     models: list[str]
     reasons: bool = False
+    fast: bool = False
     blurbs: dict[str, str] = {}  # by programme, for trailer models
 
     def with_blurbs(self, blurbs: Mapping[str, str]) -> Self:

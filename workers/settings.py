@@ -30,6 +30,7 @@ class Settings(BaseSettings):
     )
     cache_gigabytes: PositiveFloat = 4
     inbox: Path | None = None  # the folder that the nightly run ingests
+    nightly_fast: bool = False  # the nightly run extracts without the encoder stage
     nightly_at: time = time(2)
     time_zone: ZoneInfo = ZoneInfo("Asia/Tokyo")
     flower_login: str | None = Field(None, repr=False)  # user:password

@@ -7,7 +7,8 @@ import pyarrow.compute as pc
 
 from orchestration.archive.corrections import read_corrections
 from orchestration.archive.programmes import Archive
-from orchestration.archive.results import FOUND, THRESHOLD, published_runs, read_runs, shown_programmes, with_catalogue
+from orchestration.archive.publishing import published_runs
+from orchestration.archive.results import FOUND, THRESHOLD, read_runs, shown_programmes, with_catalogue
 from schemas.manifest import Manifest
 from schemas.packing import pack_table
 from teikei.addresses import group_keys

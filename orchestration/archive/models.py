@@ -56,6 +56,15 @@ def choose_model(manifest: Manifest, kind: str, name: str | None = None) -> Chos
     return model
 
 
+def model_in_use(manifest: Manifest, kind: str) -> Chosen | None:
+    return choose_model(manifest, kind) if kind in (*manifest.promoted, *bundled_kinds()) else None
+
+
+def is_in_use(manifest: Manifest, model: Chosen) -> bool:
+    current = model_in_use(manifest, model.kind)
+    return current is not None and current.file == model.file
+
+
 def passage_models(manifest: Manifest, kinds: list[str], name: str | None = None) -> list[Chosen]:
     """With no kind given, the named model's, or else every kind of passage that has a model."""
     if not kinds and name not in (None, "bundled"):
@@ -88,18 +97,17 @@ def save_model(store: Store, model: Model, name: str | None = None) -> Chosen:
             manifest.models[renamed := f"{chosen.name}-{_short(earlier.file)}"] = manifest.models.pop(chosen.name)
             if manifest.promoted.get(earlier.kind) == chosen.name:
                 manifest.promoted[earlier.kind] = renamed
+            for names in manifest.earlier_models.values():
+                names[:] = [renamed if one == chosen.name else one for one in names]
+            for results in manifest.results.values():
+                if results.model == chosen.name:
+                    results.model = renamed
         manifest.models.setdefault(chosen.name, entry)
         if model.kind not in bundled_kinds():
             manifest.promoted.setdefault(model.kind, chosen.name)
 
     store.commit(change)
     return chosen
-
-
-def promote(store: Store, name: str) -> Chosen:
-    model = named_model(store.manifest(), name)
-    store.commit(lambda manifest: manifest.promoted.update({model.kind: model.name}))
-    return model
 
 
 def list_models(manifest: Manifest) -> list[dict[str, Any]]:

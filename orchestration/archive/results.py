@@ -1,9 +1,6 @@
 """Reads stored passages, with their programmes' catalogue entries and versions."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -12,11 +9,9 @@ from orchestration.archive.catalogue import read_catalogue
 from orchestration.archive.corrections import corrected, read_corrections
 from orchestration.archive.models import Chosen
 from orchestration.archive.programmes import Archive
+from orchestration.archive.publishing import Run, model_runs, published_runs
 from schemas.tables import CATALOGUE
-from teikei.passages.model import PassageModel
-from teikei.passages.records import FINDER_VERSION, PASSAGES, REASONS
-from teikei.trailers.records import COMPOSER_VERSION
-from workers.store import Store, digest
+from teikei.passages.records import PASSAGES, REASONS
 
 _PROGRAMMES_AT_ONCE = 20_000
 CARRIED = pa.schema(
@@ -26,38 +21,6 @@ THRESHOLD = pa.field("threshold", pa.float64())
 FOUND = PASSAGES.insert(7, pa.field("model", pa.string())).append(pa.field("reviewed", pa.bool_()))
 
 
-class Run(NamedTuple):
-    """One model's stored results."""
-
-    kind: str
-    model: str
-    threshold: float
-    files: dict[str, list[str]]  # by segment
-
-
-@lru_cache(maxsize=16)
-def results_key(store: Store, model: Chosen, reasons: bool = False) -> str:
-    """By the model's content, since an upgrade may change a bundled model under its name."""
-    version = COMPOSER_VERSION if model.kind == "trailer" else FINDER_VERSION
-    return f"{digest(model.load(store).to_bytes())[:16]}-{version}{'-reasons' * reasons}"
-
-
-def result_files(archive: Archive, key: str) -> dict[str, list[str]]:
-    """By segment."""
-    files: dict[str, list[str]] = defaultdict(list)
-    if results := archive.manifest.results.get(key):
-        for row in archive.store.get_table(results.file).to_pylist():
-            files[row["segment"]] += [row["file"]] if row["file"] else []
-    return dict(files)
-
-
-def whole_segments(archive: Archive, key: str) -> set[str]:
-    """Those with results for every programme: none was set aside."""
-    results = archive.manifest.results.get(key)
-    rows = archive.store.get_table(results.file).to_pylist() if results else []
-    return {row["segment"] for row in rows} - {row["segment"] for row in rows if row["file"] is None}
-
-
 def read_passages(
     archive: Archive,
     models: Sequence[Chosen],
@@ -65,13 +28,10 @@ def read_passages(
     min_score: float | None = None,
     reasons: bool = False,
     all_versions: bool = False,
+    fast: bool = False,
 ) -> Iterator[pa.Table]:
     """In order of programme and time, some thousands of programmes to a table. The default score is each model's."""
-    store = archive.store
-    runs = [
-        Run(one.kind, one.name, threshold_of(store, one), result_files(archive, results_key(store, one, reasons)))
-        for one in models
-    ]
+    runs = [run for model in models for run in model_runs(archive, model, fast, reasons)]
     return _carrying(archive, read_runs(archive, runs, only, min_score, reasons, all_versions))
 
 
@@ -84,21 +44,6 @@ def read_published(
     """As `read_passages`, of the stored results that search uses."""
     runs = [run for run in published_runs(archive) if not kinds or run.kind in kinds]
     return _carrying(archive, read_runs(archive, runs, only, min_score))
-
-
-def published_runs(archive: Archive) -> list[Run]:
-    """Each kind's last extraction. Segments that it has not seen come from the run that has seen most."""
-    runs = []
-    for kind, latest in archive.manifest.latest_results.items():
-        if kind == "trailer":
-            continue
-        results = {key: one for key, one in reversed(archive.manifest.results.items()) if one.kind == kind}
-        files, taken = {key: result_files(archive, key) for key in results}, set[str]()
-        for key in sorted(results, key=lambda key: (key != latest, -len(files[key]))):
-            if left := {segment: own for segment, own in files[key].items() if segment not in taken}:
-                runs.append(Run(kind, results[key].model, results[key].threshold, left))
-                taken.update(left)
-    return runs
 
 
 def read_runs(
@@ -163,8 +108,3 @@ def with_catalogue(archive: Archive, table: pa.Table) -> pa.Table:
         pc.index_in(table["programme"], pa.array(list(entries), pa.string()))
     )
     return pa.table([*table.columns, *carried.columns], [*table.column_names, *carried.column_names])
-
-
-def threshold_of(store: Store, model: Chosen) -> float:
-    loaded = model.load(store)
-    return loaded.threshold if isinstance(loaded, PassageModel) else 0.0

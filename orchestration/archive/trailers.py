@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from orchestration.archive.models import choose_model
 from orchestration.archive.programmes import Archive
-from orchestration.archive.results import result_files
+from orchestration.archive.publishing import result_files
 from schemas.manifest import Manifest
 from schemas.tables import EDITED_TRAILERS
 from teikei.trailers.records import Record

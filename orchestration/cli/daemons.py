@@ -45,7 +45,8 @@ def nightly(detach: Detach = False) -> None:
     from schemas.manifest import Retraining
     from workers.settings import read_settings
 
-    spec = NightlySpec(inbox=read_settings().inbox)
+    settings = read_settings()
+    spec = NightlySpec(inbox=settings.inbox, fast=settings.nightly_fast)
     if detach:
         return detach_job(spec)
     with foreground_job(spec=spec) as job:

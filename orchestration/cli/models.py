@@ -51,7 +51,7 @@ def show(
 @models.command()
 def promote(name: str) -> None:
     """Use this model from now on. Promoting an earlier one rolls back."""
-    from orchestration.archive.models import promote
+    from orchestration.archive.publishing import promote
 
     model = promote(open_store(), name)
     say(f"{model.name} is now the {model.kind} model.")

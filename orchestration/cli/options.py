@@ -17,6 +17,7 @@ SheetFormat = Annotated[
     typer.Option("--format", help="Default: by the output's extension, else csv."),
 ]
 Detach = Annotated[bool, typer.Option("--detach", help="Leave the job to the orchestrator, and print its id.")]
+Fast = Annotated[bool, typer.Option("--fast", help="Leave out the encoder stage: quicker, and less accurate.")]
 Kind = Annotated[str, typer.Argument(help="place, person, trailer, or a kind of your own.")]
 ModelName = Annotated[str | None, typer.Option("--model", help="Default: the promoted model, else the bundled one.")]
 MinScore = Annotated[

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from orchestration.cli.options import Detach, Format, MinScore, ModelName, Output, Paths, Prefix
+from orchestration.cli.options import Detach, Fast, Format, MinScore, ModelName, Output, Paths, Prefix
 from orchestration.cli.output import Record, chosen_format, counted, say, write_records
 from orchestration.cli.running import detach_job, finish, foreground_job, report_ingest
 from orchestration.cli.trailers import write_trailers
@@ -53,6 +53,7 @@ def extract(
     min_score: MinScore = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show the patterns behind each passage.")] = False,
     all_versions: Annotated[bool, typer.Option("--all-versions", help="Repeat a passage for each version.")] = False,
+    fast: Fast = False,
     prefix: Prefix = None,
     format_: Format = None,
     output: Output = None,
@@ -67,7 +68,7 @@ def extract(
     from schemas.jobs import ExtractSpec
 
     kinds = [read_kind(one) for one in kind or []]
-    spec = ExtractSpec(paths=paths or [], prefix=prefix, kinds=kinds, model=model, reasons=explain)
+    spec = ExtractSpec(paths=paths or [], prefix=prefix, kinds=kinds, model=model, reasons=explain, fast=fast)
     if detach:
         return detach_job(spec, output)
     with foreground_job(spec=spec) as job:
@@ -75,7 +76,7 @@ def extract(
     if ingested:
         report_ingest(ingested)
     only = ingested.programmes if ingested else None
-    tables = read_passages(Archive(job.store), models, only, min_score, explain, all_versions)
+    tables = read_passages(Archive(job.store), models, only, min_score, explain, all_versions, fast)
     count = write_passages((row for table in tables for row in table.to_pylist()), format_, output)
     say(f"{counted(count, 'passage')}.")
     prepare_index(job.store, whole=not paths)

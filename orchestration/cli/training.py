@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from orchestration.cli.options import Detach, Format, Kind, Method, MinScore, ModelName, Output
+from orchestration.cli.options import Detach, Fast, Format, Kind, Method, MinScore, ModelName, Output
 from orchestration.cli.output import chosen_format, opened, say, write_records
 from orchestration.cli.running import detach_job, foreground_job
 from orchestration.cli.trailer_scores import write_trailer_scores
@@ -77,6 +77,7 @@ def evaluate(
     rounds: _Rounds = None,
     without: _Without = None,
     min_score: MinScore = None,
+    fast: Fast = False,
     rating_sheet: Annotated[
         Path | None, typer.Option(dir_okay=False, help="For trailers: write a CSV on which people rate them blind.")
     ] = None,
@@ -95,7 +96,7 @@ def evaluate(
     if rating_sheet and (recipe.kind != "trailer" or detach):
         raise typer.BadParameter("it is for trailers, and not for a detached job", param_hint="--rating-sheet")
     spec = EvaluateSpec(
-        recipe=recipe, model=model, cross_validate=bool(retrain), by_series=by_series, min_score=min_score
+        recipe=recipe, model=model, cross_validate=bool(retrain), by_series=by_series, min_score=min_score, fast=fast
     )
     if detach:
         return detach_job(spec, output)

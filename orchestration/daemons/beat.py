@@ -38,7 +38,7 @@ def run_beat(store: Store, settings: Settings) -> None:
             if (due := last_due(datetime.now(settings.time_zone), settings.nightly_at)) > submitted:
                 job_id = f"nightly-{due}"
                 try:
-                    submit(store, NightlySpec(inbox=settings.inbox), job_id)
+                    submit(store, NightlySpec(inbox=settings.inbox, fast=settings.nightly_fast), job_id)
                     submitted = due
                     _log.info("The nightly run is submitted", extra={"job": job_id})
                 except (TeikeiError, OSError) as error:

@@ -19,18 +19,20 @@ from teikei.passages.model import PassageModel
 from teikei.passages.scoring import Found, Labels, named_passages
 
 
-def evaluate(job: Job, chosen: Chosen, min_score: float | None = None) -> Report | None:
+def evaluate(job: Job, chosen: Chosen, min_score: float | None = None, fast: bool = False) -> Report | None:
     """A model's scores. None if it has seen every labelled programme."""
     archive, labels = _labelled(job, chosen.kind)
     model = cast("PassageModel", chosen.load(job.store))
-    report = evaluation.evaluate(StoredCorpus(job, archive), model, labels, min_score)
+    report = evaluation.evaluate(StoredCorpus(job, archive), model, labels, min_score, fast)
     return report and {"kind": chosen.kind, "model": chosen.name} | report
 
 
-def cross_validate(job: Job, recipe: Recipe, by_series: bool = False, min_score: float | None = None) -> Report:
+def cross_validate(
+    job: Job, recipe: Recipe, by_series: bool = False, min_score: float | None = None, fast: bool = False
+) -> Report:
     archive, labels = _labelled(job, recipe.kind)
     series = {one: entry["series"] for one, entry in read_catalogue(archive, labels).items()} if by_series else None
-    report = evaluation.cross_validate(StoredCorpus(job, archive), training_of(recipe), labels, series, min_score)
+    report = evaluation.cross_validate(StoredCorpus(job, archive), training_of(recipe), labels, series, min_score, fast)
     forget_rounds(job)
     return {"kind": recipe.kind} | report
 

@@ -1,26 +1,41 @@
 """The extraction job: runs models over the segments that they have not seen."""
 
-import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from orchestration.archive.catalogue import read_blurbs
-from orchestration.archive.models import Chosen, list_models
+from orchestration.archive.models import Chosen, is_in_use
 from orchestration.archive.programmes import Archive
-from orchestration.archive.results import results_key, threshold_of, whole_segments
+from orchestration.archive.publishing import add_results, finished_segments, has_encoder_stage, publish, results_key
 from orchestration.engine.context import Job
-from orchestration.pipelines.ingest.parsing import Ingested, ingest_paths, reparse_outdated
-from schemas.manifest import Manifest, Results
+from orchestration.pipelines.committing import periodic_commits
+from schemas.manifest import Manifest
 from schemas.messages import Extract, Rows
 from schemas.tables import RESULT_FILES
-from teikei.errors import TeikeiError
 from workers.store.index import read_index
 
-_COMMIT_SECONDS = 2.0
+# The encoder takes up to two seconds a programme, and a task must stay short.
+PROGRAMMES_IN_ENCODER_TASK = 40
+
+
+def extract_passages(
+    job: Job, models: Sequence[Chosen], only: Collection[str] | None = None, reasons: bool = False, fast: bool = False
+) -> int:
+    """Publishes the results of the models that are in use. Those of any other are kept as a trial."""
+    manifest = job.store.manifest()
+    trials = [model for model in models if not is_in_use(manifest, model)]
+    count = extract(job, models, only, reasons, fast, trials)
+
+    def change(manifest: Manifest) -> None:
+        for model in models:
+            if is_in_use(manifest, model):  # asked again, since one may have been promoted meanwhile
+                publish(job.store, manifest, model)
+
+    job.store.commit(change)
+    return count
 
 
 def extract(
@@ -28,6 +43,8 @@ def extract(
     models: Sequence[Chosen],
     only: Collection[str] | None = None,
     reasons: bool = False,
+    fast: bool = False,
+    trials: Collection[Chosen] = (),
     again: Collection[str] = (),
 ) -> int:
     """Whole segments, so that a result is there for all of a segment or none. Returns how many programmes it read.
@@ -35,11 +52,12 @@ def extract(
     The programmes of `again` are read even if they have results.
     """
     archive, store = Archive(job.store), job.store
-    keys = {model.file: results_key(store, model, reasons) for model in models}
+    keys = {model.file: results_key(store, model, fast, reasons)._replace(trial=model in trials) for model in models}
+    encoding = {model.file for model in models if not fast and has_encoder_stage(store, model)}
     among = {} if only is None else {"programme": only}
     wanted = set(pc.unique(read_index(store, archive.manifest, ["segment"], **among)["segment"]).to_pylist()) - {None}
     stale = set(archive.table(only=again)["segment"].to_pylist()) if again else set()
-    missing = {file: (wanted - whole_segments(archive, key)) | stale for file, key in keys.items()}
+    missing = {file: (wanted - finished_segments(archive, key)) | stale for file, key in keys.items()}
     blurbs = read_blurbs(archive) if any(model.kind == "trailer" for model in models) else {}
     table = read_index(store, archive.manifest, list(Rows.model_fields), segment=set().union(*missing.values()))
     table = table.sort_by([("segment", "ascending"), ("first_row", "ascending")])
@@ -49,9 +67,11 @@ def extract(
         first = 0
         for segment, size in sizes.items():
             programmes = [Rows(**row) for row in table.slice(first, size).to_pylist()]
-            yield Extract(
-                programmes=programmes, models=[file for file in keys if segment in missing[file]], reasons=reasons
-            ).with_blurbs(blurbs)
+            files = [file for file in keys if segment in missing[file]]
+            step = PROGRAMMES_IN_ENCODER_TASK if encoding.intersection(files) else size
+            for start in range(0, size, step):
+                some = programmes[start : start + step]
+                yield Extract(programmes=some, models=files, reasons=reasons, fast=fast).with_blurbs(blurbs)
             first += size
 
     left = dict(sizes)
@@ -62,70 +82,32 @@ def extract(
         segment = task.programmes[0].segment
         partial[segment] += zip(task.models, files, strict=True)
         left[segment] -= len(task.programmes)
-        for model, file in partial.pop(segment) if not left[segment] else ():
-            finished[model].append({"segment": segment, "file": file})
+        if not left[segment]:
+            for model, file in sorted(partial.pop(segment), key=str):  # whichever task ended first
+                finished[model].append({"segment": segment, "file": file})
         job.advance(len(task.programmes))
 
     def set_aside(task: Extract, error: str) -> None:
         job.progress.failures.append(f"{task.programmes[0].programme}: {error}")
         note(task, [None] * len(task.models))
 
-    def commit(manifest: Manifest) -> None:
+    def change(manifest: Manifest) -> None:
         for model in models:
-            key, earlier = keys[model.file], manifest.results.get(keys[model.file])
-            if finished[model.file]:
-                tables = store.get_table(earlier.file) if earlier else RESULT_FILES.empty_table()
-                added = pa.Table.from_pylist(finished[model.file], RESULT_FILES)
-                # Another job may have done the same segments meanwhile.
-                tables = tables.filter(pc.invert(pc.is_in(tables["segment"], added["segment"])))
-                file = store.put_table("results", pa.concat_tables([tables, added]))
-                manifest.results[key] = Results(
-                    kind=model.kind, model=model.name, file=file, threshold=threshold_of(store, model)
-                )
+            if rows := finished[model.file]:
+                add_results(store, manifest, model, keys[model.file], pa.Table.from_pylist(rows, RESULT_FILES))
+
+    def commit() -> None:
+        store.commit(change)
+        finished.clear()
 
     if sizes:
         job.begin("Extracting", len(table), "programmes")
-    due = time.monotonic() + _COMMIT_SECONDS
-    try:
+    with periodic_commits(commit) as commit_if_due:
         for task, reply in job.run(tasks(), "extract", set_aside):
             note(task, reply.files)
-            if time.monotonic() > due:
-                store.commit(commit)
-                finished.clear()
-                due = time.monotonic() + _COMMIT_SECONDS
-    finally:
-        index = store.commit(commit).index
+            commit_if_due()
     job.result["extracted"] = job.result.get("extracted", 0) + len(table)
-    if sizes and index != archive.manifest.index:
+    if sizes and store.manifest().index != archive.manifest.index:
         # Meanwhile an ingest or a compaction may have moved some of the programmes to other segments.
-        return len(table) + extract(job, models, archive.ids if only is None else only, reasons)
+        return len(table) + extract(job, models, archive.ids if only is None else only, reasons, fast, trials)
     return len(table)
-
-
-def publish(job: Job, models: Sequence[Chosen], reasons: bool = False) -> None:
-    """Makes these models' results the ones that search, exports and reports read."""
-    keys = {model.kind: results_key(job.store, model, reasons) for model in models}
-    job.store.commit(
-        lambda manifest: manifest.latest_results.update(
-            {kind: key for kind, key in keys.items() if key in manifest.results}
-        )
-    )
-
-
-def extract_paths(
-    job: Job, paths: Sequence[Path], models: Sequence[Chosen], prefix: str | None = None, reasons: bool = False
-) -> Ingested | None:
-    """With no path, the whole archive."""
-    ingested = ingest_paths(job, paths, prefix) if paths else None
-    reparse_outdated(job)
-    archive = Archive(job.store)
-    stored = len(read_index(job.store, archive.manifest, ["first_row"])["first_row"].drop_null())
-    if not paths and not stored:
-        raise TeikeiError(f"{job.store.address} holds no programmes. Give a path, or set TEIKEI_STORE.")
-    extract(job, models, ingested.programmes if ingested else None, reasons)
-    # Trying another model on a few files must not hide the whole archive's results.
-    whole = not ingested or len(ingested.programmes) == stored
-    in_use = {model["name"] for model in list_models(archive.manifest) if model["in_use"]}
-    first = [model for model in models if model.kind not in archive.manifest.latest_results]
-    publish(job, [model for model in models if whole or model.name in in_use or model in first], reasons)
-    return ingested

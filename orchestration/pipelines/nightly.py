@@ -8,7 +8,7 @@ from orchestration.archive.labels import stored_labels
 from orchestration.archive.models import choose_model, passage_models
 from orchestration.engine.context import Job
 from orchestration.engine.leases import LeaseLost
-from orchestration.pipelines.extraction import extract, publish
+from orchestration.pipelines.extraction import extract_passages
 from orchestration.pipelines.ingest.parsing import Ingested, ingest_paths, reparse_outdated
 from orchestration.pipelines.trailers.composing import store_trailers
 from orchestration.pipelines.training.promotion import retrain
@@ -39,21 +39,11 @@ def nightly_job(job: Job, spec: NightlySpec) -> Ingested | None:
             retraining = retrain(job, kind)
             job.result["retraining"].append(retraining.model_dump(exclude={"labels", "job"}, exclude_none=True))
             logging.getLogger(__name__).info("%s", retraining, extra={"job": job.id})
-    _extract_outdated(job)
+    manifest = job.store.manifest()
+    extracted = extract_passages(job, passage_models(manifest, []), fast=spec.fast)
+    if "trailer" in manifest.latest_results:  # kept up only in a store that has them
+        store_trailers(job, choose_model(manifest, "trailer"))
+    job.result["extracted"] = extracted
     if errors:
         raise TeikeiError(" ".join(errors))
     return ingested
-
-
-def _extract_outdated(job: Job) -> None:
-    """Reasons and trailers are kept up only in a store that has them."""
-    manifest = job.store.manifest()
-    models, published = passage_models(manifest, []), manifest.latest_results
-    explained = [model for model in models if published.get(model.kind, "").endswith("-reasons")]
-    job.result["extracted"] = 0
-    for some, reasons in ((explained, True), ([model for model in models if model not in explained], False)):
-        if some:
-            job.result["extracted"] = max(job.result["extracted"], extract(job, some, reasons=reasons))
-            publish(job, some, reasons)
-    if "trailer" in published:
-        store_trailers(job, choose_model(manifest, "trailer"))

@@ -9,6 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from orchestration.archive.publishing import drop_unpublished
 from orchestration.pipelines.ingest.staging import write_bundle
 from schemas.manifest import Manifest
 from schemas.messages import Rows
@@ -21,7 +22,7 @@ _ATTEMPTS = 4
 
 
 def repack(store: Store, old_results: bool) -> int:
-    """Returns how many segments and bundles were rewritten. With `old_results`, only the latest of each kind stay."""
+    """Returns how many segments and bundles were rewritten. With `old_results`, only published results stay."""
     # Remembered, since the change is made again whenever a job commits first.
     thin_segment, thin_bundle, thin_results = (cache(partial(thin, store)) for thin in (_segment, _bundle, _results))
     rewritten, attempts = 0, count()
@@ -58,16 +59,15 @@ def repack(store: Store, old_results: bool) -> int:
             manifest.index = []
             whole = pa.concat_tables([index.filter(pc.invert(changed)), pa.Table.from_pylist(rows, INDEX)])
             append_index(store, manifest, whole)
-        for key, results in list(manifest.results.items()):
-            if old_results and key not in manifest.latest_results.values():
-                del manifest.results[key]
-                continue
+        for results in manifest.results.values():
             before, after = store.get_table(results.file).to_pylist(), []
             for row in (row for row in before if row["segment"] in segments):
                 (name, programmes), file = segments[row["segment"]], row["file"]
                 after.append({"segment": name, "file": thin_results(file, programmes) if file and programmes else file})
             if after != before:
                 results.file = store.put_table("results", pa.Table.from_pylist(after, RESULT_FILES))
+        if old_results:
+            drop_unpublished(store, manifest)
 
     store.commit(change)
     return rewritten

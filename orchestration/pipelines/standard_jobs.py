@@ -2,12 +2,15 @@
 
 from typing import Any
 
-from orchestration.archive.models import Chosen, check_name, choose_model, passage_models, promote
+from orchestration.archive.models import Chosen, check_name, choose_model, passage_models
+from orchestration.archive.programmes import Archive
+from orchestration.archive.publishing import promote
 from orchestration.engine.context import Job
-from orchestration.pipelines.extraction import extract_paths
-from orchestration.pipelines.ingest.parsing import Ingested, ingest_paths
+from orchestration.pipelines.extraction import extract_passages
+from orchestration.pipelines.ingest.parsing import Ingested, ingest_paths, reparse_outdated
 from orchestration.pipelines.ingest.scanning import resolve_paths
 from schemas.jobs import EvaluateSpec, ExtractSpec, FilesSpec, IngestSpec, Spec, TrainSpec
+from teikei.errors import NotFound
 from workers.store import Store
 
 
@@ -33,7 +36,12 @@ def extract_job(job: Job, spec: ExtractSpec) -> tuple[list[Chosen], Ingested | N
     kept = job.step("models", lambda: passage_models(job.store.manifest(), spec.kinds, spec.model))
     models = [Chosen(*model) for model in kept]
     job.result["models"] = [model.name for model in models]
-    return models, extract_paths(job, spec.paths, models, spec.prefix, spec.reasons)
+    ingested = ingest_paths(job, spec.paths, spec.prefix) if spec.paths else None
+    reparse_outdated(job)
+    if not ingested and not Archive(job.store).ids:
+        raise NotFound(f"{job.store.address} holds no programmes. Give a path, or set TEIKEI_STORE.")
+    extract_passages(job, models, ingested.programmes if ingested else None, spec.reasons, spec.fast)
+    return models, ingested
 
 
 def train_job(job: Job, spec: TrainSpec) -> Chosen:
@@ -58,7 +66,7 @@ def evaluate_job(job: Job, spec: EvaluateSpec) -> dict[str, Any]:
     recipe, manifest, report = spec.recipe.model_copy(), job.store.manifest(), None
     if not spec.cross_validate and (spec.model or recipe.kind in ("place", "person", *manifest.promoted)):
         chosen = choose_model(manifest, recipe.kind, spec.model)
-        if (report := evaluate(job, chosen, spec.min_score)) is None:
+        if (report := evaluate(job, chosen, spec.min_score, spec.fast)) is None:
             job.result["seen_by"], recipe.method = chosen.name, chosen.load(job.store).method
-    report = job.result["report"] = report or cross_validate(job, recipe, spec.by_series, spec.min_score)
+    report = job.result["report"] = report or cross_validate(job, recipe, spec.by_series, spec.min_score, spec.fast)
     return report

@@ -6,10 +6,11 @@ import teikei
 from orchestration.archive.catalogue import attach_catalogue
 from orchestration.archive.example_trailers import add_examples, read_example_files
 from orchestration.archive.labels import add_label_files, read_labels
-from orchestration.archive.models import Chosen, promote
+from orchestration.archive.models import Chosen
 from orchestration.archive.programmes import Archive
+from orchestration.archive.publishing import promote
 from orchestration.engine.context import Job
-from orchestration.pipelines.extraction import extract, publish
+from orchestration.pipelines.extraction import extract_passages
 from orchestration.pipelines.ingest.parsing import ingest_paths
 from orchestration.pipelines.trailers.composing import trailer_job
 from orchestration.pipelines.training.passages import train
@@ -34,8 +35,7 @@ def run_demo(job: Job) -> Chosen:
     labels = read_labels(Archive(job.store), "place")
     model = train(job, Recipe(kind="place"), "demo", {one: own for one, own in labels.items() if one not in HELD_OUT})
     promote(job.store, model.name)
-    extract(job, [model])
-    publish(job, [model])
+    extract_passages(job, [model])
     return model
 
 

@@ -9,11 +9,10 @@ import pyarrow.compute as pc
 
 from orchestration.archive.corrections import read_corrections
 from orchestration.archive.programmes import Archive
+from orchestration.archive.publishing import Run, published_runs
 from orchestration.archive.results import (
     CARRIED,
     FOUND,
-    Run,
-    published_runs,
     read_runs,
     shown_programmes,
     with_catalogue,

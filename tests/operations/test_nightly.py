@@ -7,8 +7,9 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from orchestration.archive.labels import add_label_files, read_labels, remove_labels
-from orchestration.archive.models import named_model, promote, save_model
+from orchestration.archive.models import named_model, save_model
 from orchestration.archive.programmes import Archive
+from orchestration.archive.publishing import promote
 from orchestration.daemons.beat import last_due
 from orchestration.engine.context import Job
 from orchestration.engine.pools.local import LocalPool
@@ -173,8 +174,8 @@ def test_a_missing_inbox_fails_the_run_after_the_rest_is_done(job, quiz):
     assert job.result["extracted"] == 15
 
 
-def test_published_reasons_and_trailers_are_kept_up(teikei, quiz):
-    teikei("extract", quiz.inbox, "--kind", "place", "--explain")
+def test_published_passages_and_trailers_are_kept_up(teikei, quiz):
+    teikei("extract", quiz.inbox, "--kind", "place")
     teikei("trailer")
     before = Store(str(teikei.store)).manifest()
     quiz.write("arrived")

@@ -24,7 +24,7 @@ def _results(outline: Outline, model: Model, task: Extract) -> pa.Table:
     if isinstance(model, PassageModel):
         from teikei.passages.finding import find_passages
 
-        return find_passages(outline, model, task.reasons)
+        return find_passages(outline, model, task.reasons, task.fast)
     from teikei.trailers.composing import trailer_table
     from teikei.trailers.model import TrailerModel
 

@@ -7,10 +7,10 @@ from typing import NamedTuple, cast
 from orchestration.archive.catalogue import read_blurbs
 from orchestration.archive.models import Chosen, bundled, choose_model
 from orchestration.archive.programmes import Archive
-from orchestration.archive.results import results_key
+from orchestration.archive.publishing import publish, results_key
 from orchestration.archive.trailers import keep_edited, stored_column, trailers_of_run
 from orchestration.engine.context import Job
-from orchestration.pipelines.extraction import extract, publish
+from orchestration.pipelines.extraction import extract
 from orchestration.pipelines.ingest.parsing import Ingested, ingest_paths, reparse_outdated
 from schemas.jobs import TrailerSpec
 from schemas.messages import Extract
@@ -43,9 +43,9 @@ def trailer_job(job: Job, spec: TrailerSpec) -> Composed:
     if (spec.options.get("pins") or spec.options.get("rejects")) and len(archive.ids if whole else named) > 1:
         raise TeikeiError("A pin or a rejection is for one programme. Give its file, or name it with --programme.")
     # A few programmes' trailers must not hide those of the whole archive's last run.
-    key = results_key(job.store, chosen)
-    usual = archive.manifest.latest_results.get("trailer") or results_key(
-        job.store, choose_model(archive.manifest, "trailer")
+    key = str(results_key(job.store, chosen))
+    usual = archive.manifest.latest_results.get("trailer") or str(
+        results_key(job.store, choose_model(archive.manifest, "trailer"))
     )
     if not whole and key != usual:
         trailers = [one | {"model": chosen.name} for (one,) in compose_with(job, archive, [chosen.file], named)]
@@ -78,11 +78,11 @@ def ordered_model(job: Job, spec: TrailerSpec) -> Chosen:
 
 def store_trailers(job: Job, chosen: Chosen, only: Sequence[str] | None = None) -> None:
     """Composes those that are not stored, or whose blurb has changed since."""
-    archive, key = Archive(job.store), results_key(job.store, chosen)
+    archive, key = Archive(job.store), str(results_key(job.store, chosen))
     blurbs = read_blurbs(archive)
     used = stored_column(archive, key, only, "blurb") if archive.manifest.catalogue else {}
     extract(job, [chosen], only, again=[one for one, blurb in used.items() if blurb != blurbs.get(one, "")])
-    publish(job, [chosen])
+    job.store.commit(lambda manifest: publish(job.store, manifest, chosen))
 
 
 def compose_with(

@@ -63,7 +63,7 @@ class StoredCorpus:
     def find(self, models: Sequence[PassageModel], programmes: Sequence[str], fast: bool) -> Iterator[list[pa.Table]]:
         files, rows = [self._put(model) for model in models], self._archive.rows(programmes)
         tasks = (
-            Extract(programmes=rows[first : first + _PROGRAMMES_IN_TASK], models=files)
+            Extract(programmes=rows[first : first + _PROGRAMMES_IN_TASK], models=files, fast=fast)
             for first in range(0, len(rows), _PROGRAMMES_IN_TASK)
         )
         for reply in self._job.map("Scoring", tasks):

@@ -3,8 +3,9 @@
 from typing import cast
 
 from orchestration.archive.labels import read_labels
-from orchestration.archive.models import Chosen, choose_model, save_model
+from orchestration.archive.models import choose_model, model_in_use, named_model, save_model
 from orchestration.archive.programmes import Archive
+from orchestration.archive.publishing import use_model
 from orchestration.engine.context import Job
 from orchestration.pipelines.evaluation import find_labelled
 from orchestration.pipelines.training.cascade import train_passages
@@ -25,7 +26,7 @@ def retrain(job: Job, kind: str) -> Retraining:
         # So a roll-back holds, and a resumed job reports what it did before it died.
         return last if last.job == job.id else Retraining(kind=kind, reason="the labels have not changed")
 
-    current = _in_use(archive.manifest, kind)
+    current = model_in_use(archive.manifest, kind)
     rivals = [cast("PassageModel", current.load(job.store))] if current else []
     base = choose_model(archive.manifest, kind, "bundled").load(job.store) if kind in bundled_kinds() else None
     seen = [programme for model in (*rivals, base) if model for programme in model.trained_on]
@@ -57,13 +58,9 @@ def retrain(job: Job, kind: str) -> Retraining:
     def change(manifest: Manifest) -> None:
         manifest.retrained[kind] = own = result.model_copy()
         if own.promoted and own.model:
-            if (now := _in_use(manifest, kind)) and now.name not in (own.previous, own.model):
+            if (now := model_in_use(manifest, kind)) and now.name not in (own.previous, own.model):
                 own.promoted, own.reason = False, f"{now.name} was promoted by hand meanwhile"
             else:
-                manifest.promoted[kind] = own.model
+                use_model(job.store, manifest, named_model(manifest, own.model))
 
     return job.store.commit(change).retrained[kind]
-
-
-def _in_use(manifest: Manifest, kind: str) -> Chosen | None:
-    return choose_model(manifest, kind) if kind in (*manifest.promoted, *bundled_kinds()) else None

@@ -16,9 +16,12 @@ _PROGRAMMES_AT_ONCE = 50
 
 
 def details(
-    archive: Archive, passages: Mapping[str, Sequence[Record]], models: Sequence[PassageModel]
+    archive: Archive, passages: Mapping[str, Sequence[Record]], models: Sequence[tuple[PassageModel, bool]]
 ) -> Iterator[tuple[str, dict[str, Any]]]:
-    """For each programme of `passages`. Reasons are not stored, so the models that found them are run again."""
+    """For each programme of `passages`. Reasons are not stored, so the models that found them are run again.
+
+    Each model comes with whether it was run fast.
+    """
     rows = sorted(archive.rows(passages), key=lambda own: own.segment)
     trailers = {one["programme"]: one["lines"] for one in read_trailers(archive, passages, compose_missing=True)}
     for first in range(0, len(rows), _PROGRAMMES_AT_ONCE):
@@ -26,8 +29,8 @@ def details(
         outline = Outline(programmes)
         reasons = {
             _identity(passage): passage["reasons"]
-            for model in models
-            for passage in find_passages(outline, model, reasons=True).to_pylist()
+            for model, fast in models
+            for passage in find_passages(outline, model, reasons=True, fast=fast).to_pylist()
         }
         starts, speakers, texts = programmes.sentences.select(["start", "speaker", "text"]).to_pydict().values()
         for number, programme in enumerate(programmes.ids):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
+from typing import cast
 
 from orchestration.archive.models import Chosen, all_models, choose_model, named_model
 from orchestration.archive.programmes import Archive
@@ -27,7 +28,8 @@ def programme_report(
         )
     known = all_models(archive.manifest)
     finders = [known[name] for name in dict.fromkeys(run.model for run in selection.runs) if name in known]
-    models = [model for chosen in finders if isinstance(model := chosen.load(archive.store), PassageModel)]
+    ways = dict.fromkeys((known[run.model], run.key.fast) for run in selection.runs if run.model in known)
+    models = [(cast("PassageModel", chosen.load(archive.store)), fast) for chosen, fast in ways]
     shown = [*finders, choose_model(archive.manifest, "trailer")]
     positions = {programme["id"]: position for position, programme in enumerate(programmes)}
     return page(
