@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from teikei.arrays import Floats, Indices, Mask, offsets_of, owners
 from teikei.captions import Transcript
 from teikei.parsing import Parses, from_columns, parse, to_columns
+from teikei.sentence_sorts import sentence_sorts
 
 SENTENCES = pa.schema(
     [
@@ -76,6 +77,11 @@ class Programmes:
     @cached_property
     def has_speaker(self) -> Mask:
         return np.asarray(pc.is_valid(self.sentences["speaker"]).to_numpy())
+
+    @cached_property
+    def sorts(self) -> Indices:
+        """Each sentence's `Sort`."""
+        return sentence_sorts(self.sentences)
 
     def text(self, sentence: int) -> str:
         return str(self.sentences["text"][sentence].as_py())

@@ -20,7 +20,7 @@ def sentences(file: Path, format_: Format = None, output: Output = None) -> None
 
     transcript = read_file(file)
     records = sentence_records(transcript, lone_id(file))
-    write_records(records, ["number", "start", "end", "speaker", "text"], format_, output)
+    write_records(records, ["number", "start", "end", "sort", "speaker", "text"], format_, output)
     for warning in transcript.warnings:
         say(f"{file}: {warning}")
 

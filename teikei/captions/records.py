@@ -1,12 +1,15 @@
 """A transcript as a record for each sentence."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, TypedDict, cast
+
+import pyarrow as pa
 
 from teikei.captions.reading import programme_name
 from teikei.captions.sentences import Transcript
+from teikei.sentence_sorts import SORT_NAMES, sentence_sorts
 
 
 class Sentence(TypedDict):
@@ -16,6 +19,7 @@ class Sentence(TypedDict):
     speaker: str | None
     text: str
     narration: bool
+    sort: str  # one of `teikei.sentence_sorts.SORT_NAMES`
     number: int  # counted from 1
 
 
@@ -25,13 +29,15 @@ def lone_id(path: Path) -> str:
 
 
 def sentence_records(transcript: Transcript, programme: str) -> Iterator[Sentence]:
-    for index, text in enumerate(transcript.texts):
-        yield Sentence(
-            programme=programme,
-            start=transcript.starts[index] if transcript.starts else None,
-            end=transcript.ends[index] if transcript.ends else None,
-            speaker=transcript.speakers[index],
-            text=text,
-            narration=transcript.narration[index],
-            number=index + 1,
-        )
+    untimed = [None] * len(transcript.texts)
+    columns: dict[str, Sequence[Any]] = {
+        "programme": [programme] * len(transcript.texts),
+        "start": transcript.starts or untimed,
+        "end": transcript.ends or untimed,
+        "speaker": transcript.speakers,
+        "text": transcript.texts,
+        "narration": transcript.narration,
+    }
+    sorts = sentence_sorts(pa.table(columns)).tolist()
+    for number, (*values, sort) in enumerate(zip(*columns.values(), sorts, strict=True), 1):
+        yield cast("Sentence", dict(zip(columns, values, strict=True)) | {"sort": SORT_NAMES[sort], "number": number})

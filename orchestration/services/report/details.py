@@ -10,6 +10,7 @@ from teikei.outline import Outline
 from teikei.passages.finding import find_passages
 from teikei.passages.model import PassageModel
 from teikei.report.transcripts import place_key
+from teikei.sentence_sorts import SORT_NAMES, Sort
 from workers.store.segments import load_programmes
 
 _PROGRAMMES_AT_ONCE = 50
@@ -33,10 +34,11 @@ def details(
             for passage in find_passages(outline, model, reasons=True, fast=fast).to_pylist()
         }
         starts, speakers, texts = programmes.sentences.select(["start", "speaker", "text"]).to_pydict().values()
+        badges = [SORT_NAMES[sort] if sort > Sort.NARRATION else None for sort in programmes.sorts.tolist()]
         for number, programme in enumerate(programmes.ids):
             own = slice(*programmes.offsets[number : number + 2])
             detail = {
-                "sentences": list(zip(starts[own], speakers[own], texts[own], strict=True)),
+                "sentences": list(zip(starts[own], speakers[own], texts[own], badges[own], strict=True)),
                 "keys": [place_key(passage, texts[own]) for passage in passages[programme]],
                 "reasons": [reasons.get(_identity(passage)) for passage in passages[programme]],
                 "trailer": list(map(_line, trailers.get(programme, ()))),

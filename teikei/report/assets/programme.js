@@ -26,11 +26,11 @@ function transcriptRows(detail, passages, choose) {
   const marks = Map.groupBy(detail.keys.filter(Boolean), (key) => key.sentence), within = new Map();
   for (const passage of passages)
     for (let sentence = passage.first; sentence <= passage.last; sentence++) within.set(sentence, passage);
-  return detail.sentences.map(([start, speaker, text], index) => {
+  return detail.sentences.map(([start, speaker, text, sort], index) => {
     const first = index + 1, passage = within.get(first);
     return h(`.sentence${passage ? `.within.${tint(passage.kind)}` : ""}`, { onclick: () => getSelection().isCollapsed && choose(passage, start) },
       h("span.figure", when({ start, first })),
-      japanese("p", speaker && h("span.speaker", speaker), marked(text, marks.get(first) ?? [])));
+      japanese("p", sort && h("span.badge", sort), speaker && h("span.speaker", speaker), marked(text, marks.get(first) ?? [])));
   });
 }
 
