@@ -16,7 +16,8 @@ sys.path.append(str(Path(__file__).parent.parent / "scripts"))
 
 from build_models import DATA, load_training_data
 
-from orchestration.archive.labels import add_label_files, read_labels, remove_labels
+from orchestration.archive.label_files import add_label_files
+from orchestration.archive.labels import read_labels, remove_labels
 from orchestration.archive.programmes import Archive
 from orchestration.cli.running import foreground_job
 from orchestration.pipelines.evaluation import find_labelled

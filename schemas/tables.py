@@ -55,6 +55,7 @@ REMOVED = pa.schema([INDEX.field(name) for name in ("programme", "digest", "sign
 # The results of one model. A segment's programmes are usually in one table; those set aside are in none.
 RESULT_FILES = pa.schema([("segment", pa.string()), ("file", pa.string())])
 
+_PLACE = pa.struct([INDEX.field(name) for name in ("programme", "digest", "start", "end")])
 LABELS = pa.schema(
     [
         ("programme", pa.string()),
@@ -67,6 +68,11 @@ LABELS = pa.schema(
         ("corrects", pa.bool_()),  # whether it overrides the models' results, beside teaching them
         ("given_name", pa.string()),  # for a passage whose captions don't name it
         ("found", pa.string()),  # the passage of a review sheet that it judges
+        ("added", pa.int64()),  # the number of the commit that added it
+        ("replaced_by", pa.int64()),  # that of the commit that replaced it; it is kept only so that this can be undone
+        ("quote", pa.string()),  # JSON: its text, by which it is found in other captions
+        ("signature", pa.binary()),  # its programme's, to find the other versions once that is removed
+        ("places", pa.list_(_PLACE)),  # where the quote was found
     ]
 )
 

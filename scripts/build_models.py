@@ -12,7 +12,7 @@ from pathlib import Path
 
 from build_trailer_models import build_frequencies, build_trailer_models
 
-from orchestration.archive.labels import add_label_files
+from orchestration.archive.label_files import add_label_files
 from orchestration.cli.running import foreground_job
 from orchestration.engine.context import Job
 from orchestration.pipelines.ingest.parsing import ingest_paths

@@ -2,13 +2,13 @@
 
 import unicodedata
 from collections.abc import Collection, Iterable
-from pathlib import Path
 
 import pyarrow as pa
 
+from orchestration.archive.sheets import GivenFile, RowFaults, read_sheet, read_text
 from schemas.manifest import Manifest
 from schemas.tables import ALIASES
-from teikei.errors import TeikeiError
+from teikei.errors import Invalid
 from teikei.spelling import Phrase, fold
 from workers.store import Store
 
@@ -28,32 +28,30 @@ def other_names(aliases: Aliases, key: str) -> list[str]:
     return [*sorted(names), *(alias for name, alias in aliases.values() if name in names)]
 
 
-def add_aliases(store: Store, path: Path, replace: bool = False) -> int:
-    """Every row of a CSV file, or none. An alias that had another name moves to the new one."""
-    from orchestration.archive.sheets import RowFaults, read_sheet
-
-    rows = read_sheet(path, COLUMNS, list(COLUMNS)).rows
+def add_aliases(store: Store, file: GivenFile, replace: bool = False) -> int:
+    """Every row of a sheet, or none. An alias that had another name moves to the new one."""
+    table = read_sheet(file, COLUMNS, list(COLUMNS))
     added: Aliases = {}
 
     def change(manifest: Manifest) -> None:
-        faults, places = RowFaults(path), {}
-        for row in rows:
+        faults, places = RowFaults(file), {}
+        for row in table.rows:
             with faults.at(row):
                 if not row.cells["name"] or not row.cells["alias"]:
-                    raise TeikeiError("it needs both a name and an alias")
-                name, alias = (unicodedata.normalize("NFC", row.cells[column]) for column in COLUMNS)
+                    raise Invalid("it needs both a name and an alias")
+                name, alias = (unicodedata.normalize("NFC", read_text(table, row, column)) for column in COLUMNS)
                 name_key, key = Phrase(name).key, Phrase(alias).key
                 if name_key != key and fold(added.setdefault(key, (name, alias))[0]) != name_key:
-                    raise TeikeiError(f"{alias!r} is already an alias of {added[key][0]!r}; keep one row")
+                    raise Invalid(f"{alias!r} is already an alias of {added[key][0]!r}; keep one row")
                 places[key] = row
         aliases = ({} if replace else read_aliases(store, manifest)) | added
         names = {fold(name): name for name, _ in aliases.values()}
         for key, (name, alias) in added.items():
             with faults.at(places[key]):
                 if fold(name) in aliases:
-                    raise TeikeiError(f"{name!r} is itself an alias; write {aliases[fold(name)][0]!r} as the name")
+                    raise Invalid(f"{name!r} is itself an alias; write {aliases[fold(name)][0]!r} as the name")
                 if key in names:
-                    raise TeikeiError(f"{alias!r} has aliases of its own; give them all to one name")
+                    raise Invalid(f"{alias!r} has aliases of its own; give them all to one name")
         faults.check()
         _keep(store, manifest, aliases.values())
 

@@ -1,9 +1,8 @@
-"""What is known of each programme beside its captions. It starts from the paths, and users edit it as CSV."""
+"""What is known of each programme beside its captions. It starts from the paths, and users edit it as a sheet."""
 
 import re
 import unicodedata
 from collections.abc import Collection
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -11,13 +10,13 @@ import pyarrow.compute as pc
 
 from orchestration.archive.dates import DateColumn, date_in
 from orchestration.archive.programmes import Archive
-from orchestration.archive.sheets import RowFaults, read_sheet
+from orchestration.archive.sheets import GivenFile, ProgrammeColumn, RowFaults, read_sheet, read_text
 from schemas.manifest import Manifest
 from schemas.tables import CATALOGUE
-from teikei.errors import TeikeiError
-from teikei.exports.frames import frame_rate
-from teikei.spreadsheets import as_retyped
-from teikei.timecodes import parse_time
+from teikei.errors import Invalid
+from teikei.retyping import may_lack_hour
+from teikei.tables import Row, Table
+from teikei.timecodes import FrameRate, frame_rate, read_rate
 from workers.store import Store
 
 Entry = dict[str, Any]
@@ -31,7 +30,7 @@ COLUMNS = {
     "offset": ("time offset", "オフセット"),
     "frame_rate": ("fps", "フレームレート"),
 }
-FRAME_RATES = ("23.976", "24", "25", "29.97", "29.97ndf", "30", "50", "59.94", "59.94ndf", "60")
+_TEXTS = ("title", "series", "media", "blurb")
 _DECIMAL_COMMA = re.compile(r"[^:]*,\d\d?")
 
 
@@ -58,33 +57,25 @@ def read_blurbs(archive: Archive) -> dict[str, str]:
     return dict(zip(*edits.filter(pc.not_equal(edits["blurb"], "")).to_pydict().values(), strict=True))
 
 
-def attach_catalogue(store: Store, path: Path) -> Attached:
+def attach_catalogue(store: Store, file: GivenFile) -> Attached:
     """Sets the columns that the file has, for all its rows or none. An empty cell clears its field."""
-    archive, table, faults = Archive(store), read_sheet(path, COLUMNS, ["programme"]), RowFaults(path)
+    archive, table, faults = Archive(store), read_sheet(file, COLUMNS, ["programme"]), RowFaults(file)
     if len(table.columns) == 1:
-        raise TeikeiError(f"{path}: it has no column to take. Name one of {', '.join(list(COLUMNS)[1:])}.")
-    dates = DateColumn(row.cells["date"] for row in table.rows)
-    grouping = ",." if any(_DECIMAL_COMMA.fullmatch(row.cells["offset"]) for row in table.rows) else ","
-    edits: dict[str, Entry] = {}
-    rates = dict(
-        zip(*_edits(store, archive.manifest).select(["programme", "frame_rate"]).to_pydict().values(), strict=True)
-    )
+        raise Invalid(f"{file}: it has no column to take. Name one of {', '.join(list(COLUMNS)[1:])}.")
+    ids, rows = ProgrammeColumn(archive, table.rows), []
     for row in table.rows:
         with faults.at(row):
-            programme = archive.resolve(row.cells["programme"])
-            edit: Entry = {name: row.cells[name] for name in table.columns} | {"programme": programme}
-            rate = read_rate(edit.get("frame_rate", rates.get(programme)) or "")
-            if "frame_rate" in edit:
-                edit["frame_rate"] = rate
-            if "offset" in edit:
-                edit["offset"] = _read_offset(edit["offset"], rate, grouping)
-            if edit.get("date"):
-                edit["date"] = dates.read(edit["date"])
+            rows.append((ids.read(row), row))
+    programmes = {programme for programme, _ in rows}
+    current, cells = read_catalogue(archive, programmes), _Cells(table)
+    defaults = {row["programme"]: _from_path(row) for row in archive.table("media", only=programmes).to_pylist()}
+    edits: dict[str, Entry] = {}
+    for programme, row in rows:
+        with faults.at(row):
+            edit = _departures(cells.read(row, current[programme], defaults[programme]), defaults[programme])
             if edits.setdefault(programme, edit) != edit:
-                raise TeikeiError(f"{programme!r} has an earlier row that says otherwise; keep one")
+                raise Invalid(f"{programme!r} has an earlier row that says otherwise; keep one")
     faults.check()
-    for file in archive.table("media", only=edits).to_pylist():
-        edits[file["programme"]] = _departures(edits[file["programme"]], _from_path(file))
 
     def change(manifest: Manifest) -> None:
         rows = {row["programme"]: row for row in _edits(store, manifest).to_pylist()}
@@ -97,36 +88,38 @@ def attach_catalogue(store: Store, path: Path) -> Attached:
     return Attached(len(edits), table.other_headers)
 
 
-def read_rate(text: str) -> str:
-    """One of FRAME_RATES, or nothing. 29.97 and 59.94 are drop-frame."""
-    spelling = re.sub(r"\s|fps|(?<!n)df|(?<=\d)[pi]", "", unicodedata.normalize("NFKC", text).lower()).replace(",", ".")
-    spelling = re.sub(r"\.0+$|(?<=\.97)0", "", spelling)
-    spelling = {"23.98": "23.976", "24000/1001": "23.976", "30000/1001": "29.97", "60000/1001": "59.94"}.get(
-        spelling, spelling
-    )
-    if spelling and spelling not in FRAME_RATES:
-        raise TeikeiError(f"{text!r} is no frame rate; write one of {', '.join(FRAME_RATES)}")
-    return spelling
+class _Cells:
+    """Reads the rows of one file, whose other rows may show how it writes dates and numbers."""
 
+    def __init__(self, table: Table) -> None:
+        self._table, self._dates = table, DateColumn(row.cells["date"] for row in table.rows)
+        self._grouping = ",." if any(_DECIMAL_COMMA.fullmatch(row.cells["offset"]) for row in table.rows) else ","
 
-def frames_a_second(rate: str | None) -> float:
-    return float((rate or "29.97").removesuffix("ndf"))
+    def read(self, row: Row, current: Entry, default: Entry) -> Entry:
+        edit: Entry = {name: row.cells[name] for name in self._table.columns}
+        for name in edit.keys() & _TEXTS:
+            edit[name] = read_text(self._table, row, name, filter(None, (current[name], default[name])))
+        if "frame_rate" in edit:
+            edit["frame_rate"] = read_rate(edit["frame_rate"])
+        if "offset" in edit:
+            edit["offset"] = self._offset(edit["offset"], frame_rate((current | edit)["frame_rate"]))
+        if edit.get("date"):
+            edit["date"] = self._dates.read(edit["date"])
+        return edit | {"programme": current["programme"]}
 
-
-def _read_offset(cell: str, rate: str, grouping: str) -> float:
-    """`grouping` holds the marks that may group thousands in this column."""
-    offset = unicodedata.normalize("NFKC", cell).replace("−", "-")
-    if re.fullmatch(rf"[+-]?[1-9]\d{{0,2}}[{grouping}]\d{{3}}", offset):
-        raise TeikeiError(f"the offset {cell!r} could be thousands or a fraction; write it as 3600 or 00:00:03.600")
-    # A timecode is counted as its programme is, whichever mark stands before its frames.
-    offset = re.sub(r"(?<=[:;]\d\d[:;]\d\d)[:;]", ";" if frame_rate(rate).drop_frame else ":", offset)
-    seconds = parse_time(re.sub("^[+-]", "", offset) if offset else "0", frames_a_second(rate))
-    return -seconds if offset.startswith("-") else seconds
+    def _offset(self, cell: str, rate: FrameRate) -> float:
+        offset = unicodedata.normalize("NFKC", cell).replace("−", "-")
+        if re.fullmatch(rf"[+-]?[1-9]\d{{0,2}}[{self._grouping}]\d{{3}}", offset):
+            raise Invalid(f"the offset {cell!r} could be thousands or a fraction; write it as 3600 or 00:00:03.600")
+        if self._table.delimiter and may_lack_hour(offset):
+            raise Invalid(f"the offset {cell!r} may have lost its hour, as Excel drops it; write it in seconds")
+        seconds = rate.seconds(re.sub("^[+-]", "", offset) if offset else "0")
+        return -seconds if offset.startswith("-") else seconds
 
 
 def _departures(edit: Entry, default: Entry) -> Entry:
     """A cell left as it was exported goes on following the files, so a video that arrives later is still found."""
-    same = [name for name in edit if as_retyped(str(edit[name] or "")) == as_retyped(str(default[name] or ""))]
+    same = [name for name in edit if (edit[name] or None) == (default[name] or None)]
     return edit | dict.fromkeys(same) | {"programme": edit["programme"]}
 
 

@@ -7,13 +7,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from orchestration.archive.labels import flagged, stored_labels
+from orchestration.archive.hidden_names import HiddenNames
+from orchestration.archive.labels import by_version, placed_labels
 from orchestration.archive.programmes import Archive
 from schemas.messages import Rows
-from teikei.addresses import split_address
-from teikei.labels import Verdict, bare_name, covered, displaces, overlap
+from teikei.labels import Verdict, covered, displaces, name_key, overlap
 from teikei.passages.records import closed
-from teikei.spelling import fold
 from workers.store.segments import read_rows
 
 Row = dict[str, Any]
@@ -21,17 +20,21 @@ _PROGRAMMES_AT_ONCE = 500
 
 
 def read_corrections(archive: Archive, kinds: Collection[str]) -> dict[str, list[Row]]:
-    """By programme."""
-    table = stored_labels(archive.store, archive.manifest)
-    table = table.filter(pc.and_(table["corrects"], pc.is_in(table["kind"], pa.array(list(kinds), pa.string()))))
-    corrections = defaultdict(list)
-    for row in table.filter(pc.invert(flagged(archive, table))).to_pylist() if len(table) else ():
-        corrections[row["programme"]].append(row)
-    return dict(corrections)
+    """By programme: every version that has a label's text, in its own times."""
+    corrections = {}
+    labels = placed_labels(archive, pc.field("kind").isin(pa.array(list(kinds), pa.string())))
+    for version, own in by_version(labels).items():
+        if rows := [label._asdict() | {"given_name": one.given_name} for label, one in own if one.corrects]:
+            corrections[version] = rows
+    return corrections
 
 
 def corrected(archive: Archive, passages: pa.Table, corrections: Mapping[str, Sequence[Row]]) -> pa.Table:
-    """Without the wrong passages, and with the right ones as the reviewer left them. The order is lost."""
+    """Without wrong passages and hidden names, and with right passages as the reviewer left them. The order is lost."""
+    return HiddenNames(archive).left_of(_judged(archive, passages, corrections))
+
+
+def _judged(archive: Archive, passages: pa.Table, corrections: Mapping[str, Sequence[Row]]) -> pa.Table:
     if not corrections:
         return passages
     touched = pc.is_in(passages["programme"], pa.array(list(corrections), pa.string()))
@@ -64,7 +67,7 @@ def _overrides(label: Row, passage: Row) -> bool:
     if label["verdict"] == Verdict.YES and displaces(label["name"], passage["name"]):
         return True
     # Strictly: that 掛川 is wrong here says nothing against 掛川城.
-    return split_address(fold(bare_name(label["name"])))[1] == split_address(fold(bare_name(passage["name"])))[1]
+    return name_key(label["name"])[1] == name_key(passage["name"])[1]
 
 
 def _fill_in_text(archive: Archive, programmes: Sequence[Rows], passages: Mapping[str, Sequence[Row]]) -> None:

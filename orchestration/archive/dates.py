@@ -5,7 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from teikei.errors import TeikeiError
+from teikei.errors import Invalid
+from teikei.retyping import serial_date
 
 _YEAR_FIRST = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[-/._年](\d\d?)[-/._月](\d\d?)|(\d\d)(\d\d))(?!\d(?!\d{3}))")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]((?:19|20)\d\d)(?!\d)")
@@ -28,13 +29,13 @@ class DateColumn:
         self._orders = [order for order in (0, 1) if all(one[order] for one in readings)]
 
     def read(self, cell: str) -> str:
-        if date := date_in(cell):
+        if date := date_in(cell) or serial_date(cell):
             return date
         if not any(readings := _either_way(cell)):
-            raise TeikeiError(f"{cell!r} is no date; write it as 2024-03-31")
+            raise Invalid(f"{cell!r} is no date; write it as 2024-03-31")
         dates = {readings[order] for order in self._orders}
         if len(dates) != 1:
-            raise TeikeiError(f"nothing shows whether {cell!r} has its day or its month first; write it as 2024-03-31")
+            raise Invalid(f"nothing shows whether {cell!r} has its day or its month first; write it as 2024-03-31")
         return str(dates.pop())
 
 

@@ -1,25 +1,28 @@
 """The store's example trailers."""
 
 from collections.abc import Collection, Sequence
-from pathlib import Path
+from pathlib import PurePath
 
 import pyarrow as pa
 
+from orchestration.archive.placing import current_digests, read_earlier_texts, read_texts
 from orchestration.archive.programmes import Archive
+from orchestration.archive.sheets import GivenFile
 from schemas.manifest import Manifest
 from schemas.tables import EXAMPLE_TRAILERS
-from teikei.errors import TeikeiError
+from teikei.errors import Invalid, NotFound, TeikeiError
+from teikei.quotes import TimedText
 from teikei.timecodes import format_time
 from teikei.trailers.examples import Example, read_examples
 from workers.store import Store
 from workers.store.segments import read_rows
 
 
-def holds_examples(path: Path) -> bool:
-    return path.suffix.lower() in (".jsonl", ".ndjson", ".json")
+def holds_examples(file: GivenFile) -> bool:
+    return PurePath(file.name).suffix.lower() in (".jsonl", ".ndjson", ".json")
 
 
-def read_example_files(store: Store, paths: Sequence[Path]) -> list[Example]:
+def read_example_files(store: Store, paths: Sequence[GivenFile]) -> list[Example]:
     """Checked against the store's programmes."""
     archive, examples = Archive(store), []
     for path in paths:
@@ -27,15 +30,15 @@ def read_example_files(store: Store, paths: Sequence[Path]) -> list[Example]:
             try:
                 examples.append(_checked(archive, example))
             except TeikeiError as error:
-                raise TeikeiError(f"{path}, line {line}: {error}.") from None
+                raise Invalid(f"{path}, line {line}: {error}.") from None
     return examples
 
 
 def add_examples(store: Store, examples: Sequence[Example]) -> None:
     """A programme's example replaces its earlier one."""
-    digests = _digests(Archive(store))
+    digests = current_digests(Archive(store), {one.programme for one in examples if one.programme})
     added = [
-        {"programme": one.programme, "digest": digests.get(one.programme), "example": one.model_dump_json()}
+        {"programme": one.programme, "digest": digests.get(one.programme or ""), "example": one.model_dump_json()}
         for one in examples
     ]
 
@@ -66,26 +69,23 @@ def remove_examples(store: Store, programmes: Collection[str]) -> int:
 
 
 def stored_examples(archive: Archive) -> list[tuple[Example, bool]]:
-    """Each with whether it is flagged: its programme has been replaced or removed, so its times may not hold."""
-    digests = _digests(archive)
-    return [
-        (Example.model_validate_json(row["example"]), digests.get(row["programme"]) != row["digest"])
-        for row in _stored(archive.store, archive.manifest).to_pylist()
-    ]
-
-
-def list_examples(archive: Archive) -> list[dict[str, object]]:
-    return [
-        {"programme": one.programme, "text": " ".join(line.text for line in one.trailer), "flagged": flagged}
-        | one.model_dump()
-        for one, flagged in stored_examples(archive)
-    ]
+    """In their programmes' current times. Each with whether it is flagged: its programme or its ranges are gone."""
+    rows = _stored(archive.store, archive.manifest).to_pylist()
+    digests = current_digests(archive, {row["programme"] for row in rows} - {None}) if rows else {}
+    changed = {(row["programme"], row["digest"]) for row in rows if digests.get(row["programme"]) != row["digest"]}
+    earlier = dict(read_earlier_texts(archive, {one for one in changed if one[0] in digests}))
+    current, examples = dict(read_texts(archive, {programme for programme, _ in earlier})), []
+    for row in rows:
+        example, content = Example.model_validate_json(row["example"]), (row["programme"], row["digest"])
+        followed = _followed(example, earlier[content], current[content[0]]) if content in earlier else None
+        examples.append((followed or example, content in changed and followed is None))
+    return examples
 
 
 def usable_examples(archive: Archive) -> list[Example]:
     examples = [example for example, flagged in stored_examples(archive) if not flagged]
     if not examples:
-        raise TeikeiError("The store has no example trailers. Run `teikei labels add FILE.jsonl` first.")
+        raise NotFound("The store has no example trailers. Run `teikei labels add FILE.jsonl` first.")
     return examples
 
 
@@ -97,14 +97,20 @@ def _checked(archive: Archive, example: Example) -> Example:
     starts, ends = times["start"].to_numpy(), times["end"].to_numpy()
     for start, end in (one for ranges in example.acceptable.values() for one in ranges):
         if not ((starts < end) & (start < ends)).any():
-            raise TeikeiError(
+            raise Invalid(
                 f"{programme!r} has no captions from {format_time(start)} to {format_time(end)}; check the times"
             )
     return example.model_copy(update={"programme": programme})
 
 
-def _digests(archive: Archive) -> dict[str | None, str]:
-    return dict(zip(*archive.table("digest").select(["programme", "digest"]).to_pydict().values(), strict=True))
+def _followed(example: Example, earlier: TimedText, current: TimedText) -> Example | None:
+    """With its ranges where their text is now. None if a role has lost them all."""
+    acceptable = {}
+    for role, ranges in example.acceptable.items():
+        acceptable[role] = [span for one in ranges if (span := current.find(earlier.quote(*one), near=one[0]))]
+        if ranges and not acceptable[role]:
+            return None
+    return example.model_copy(update={"acceptable": acceptable})
 
 
 def _stored(store: Store, manifest: Manifest) -> pa.Table:

@@ -1,116 +1,115 @@
-"""The store's passage labels."""
+"""The store's passage labels, in the current times of the captions that they judge."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from pathlib import Path
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from orchestration.archive.label_rows import Judgement, read_judgements
+from orchestration.archive.example_trailers import stored_examples
+from orchestration.archive.placing import current_digests, place_labels, quote_labels
 from orchestration.archive.programmes import Archive
+from orchestration.archive.stored_labels import StoredLabel, load_labels, save_labels
 from schemas.manifest import Manifest
-from schemas.tables import LABELS
-from teikei.labels import Label, Verdict, bare_name, overlap, read_kind
+from teikei.labels import Label, Verdict, same_passage
 from workers.store import Store
 
-__all__ = ["add_label_files", "flagged", "read_kind", "read_labels", "remove_labels", "stored_labels"]
+
+class Placed(NamedTuple):
+    label: Label  # in the current times of one version
+    stored: StoredLabel
 
 
-def stored_labels(store: Store, manifest: Manifest) -> pa.Table:
-    stored = [store.get_table(manifest.labels)] if manifest.labels else []
-    return pa.concat_tables([LABELS.empty_table(), *stored], promote_options="default")
+def placed_labels(archive: Archive, wanted: pc.Expression | None = None) -> list[StoredLabel]:
+    labels = load_labels(archive.store, archive.manifest, wanted)
+    place_labels(archive, labels)
+    return labels
+
+
+def by_version(labels: Iterable[StoredLabel]) -> dict[str, list[Placed]]:
+    """Each label in every version that has its text. Of two that have come to lie on one passage, the later holds."""
+    placed: dict[str, list[Placed]] = defaultdict(list)
+    for one in sorted(labels, key=lambda one: one.added):
+        for version in one.spans:
+            for label in one.labels_in(version):
+                placed[version] = [old for old in placed[version] if not _outdates(Placed(label, one), old)]
+                placed[version].append(Placed(label, one))
+    return {version: sorted(placed[version], key=lambda one: one.label) for version in sorted(placed)}
 
 
 def read_labels(archive: Archive, kind: str) -> dict[str, list[Label]]:
-    """By programme, in order of id. Flagged labels are left out: their times may no longer hold."""
-    table = stored_labels(archive.store, archive.manifest)
-    table = table.filter(pc.and_(pc.equal(table["kind"], kind), pc.invert(flagged(archive, table))))
+    """For training and scoring: by programme, in order of id, with `never` as `no`.
+
+    Each label is there once. Those of a programme's versions are gathered in the first that was labelled.
+    """
+    stored = placed_labels(archive, pc.field("kind") == kind)
+    labelled = {one.label.programme for one in stored}
     labels = defaultdict(list)
-    for row in table.select(Label._fields).to_pylist():
-        labels[row["programme"]].append(Label(**row))
+    for version, own in by_version(stored).items():
+        for label, one in own:
+            if version == min(labelled & one.spans.keys() or one.spans):
+                labels[version].append(label._replace(verdict="no") if label.verdict == Verdict.NEVER else label)
     return dict(labels)
 
 
-def flagged(archive: Archive, labels: pa.Table) -> pa.ChunkedArray:
-    """Whether each label's programme has been replaced or removed since it was added."""
-    programmes = archive.table("digest")
-    digests = programmes["digest"].take(pc.index_in(labels["programme"], programmes["programme"]))
-    return pc.fill_null(pc.not_equal(digests, labels["digest"]), True)
+def labelled_kinds(store: Store) -> list[str]:
+    return sorted({one.label.kind for one in load_labels(store, store.manifest(), pc.field("programme") != "")})
 
 
-def add_label_files(store: Store, paths: Sequence[Path]) -> list[Label]:
-    """Adds every row, or none."""
-    archive = Archive(store)
-    judgements = [one for path in paths for one in read_judgements(archive, path)]
-    if judgements:
-        _add(archive, judgements)
-    return [one.label for one in judgements]
+def is_lost(one: StoredLabel) -> bool:
+    """Whether no stored captions have its text. A `never` holds without any."""
+    return not one.spans and one.label.verdict != Verdict.NEVER
 
 
-def _add(archive: Archive, judgements: Sequence[Judgement]) -> None:
-    added = defaultdict(list)
-    for one in judgements:
-        added[one.label.programme].append(one)
-    digests = {row["programme"]: row["digest"] for row in archive.table("digest", only=added).to_pylist()}
+def lost_labels(archive: Archive) -> dict[str, int]:
+    """By stored programme, how many of its labels and example trailers are out of use since their text is gone."""
+    lost = Counter(one.label.programme for one in placed_labels(archive) if is_lost(one))
+    lost.update(one.programme for one, is_gone in stored_examples(archive) if is_gone and one.programme)
+    return {programme: lost[programme] for programme in current_digests(archive, lost)} if lost else {}
+
+
+def count_labels(archive: Archive, programme: str) -> int:
+    return len(load_labels(archive.store, archive.manifest, pc.field("programme") == programme))
+
+
+def follow_labels(store: Store) -> dict[str, int]:
+    """After an ingest: stores where the labels lie now, which spares each reader the search. Returns `lost_labels`."""
 
     def change(manifest: Manifest) -> None:
-        table = stored_labels(archive.store, manifest)
-        touched = pc.is_in(table["programme"], pa.array(list(added), pa.string()))
-        rows, ranges = {}, defaultdict(list)
-        for row in table.filter(touched).to_pylist():
-            old = Judgement(Label(*(row[field] for field in Label._fields)), found=row["found"])
-            if not any(_replaces(new, old) for new in added[row["programme"]]):
-                rows[old.identity()] = row
-        for label in (
-            *(Label(*(row[field] for field in Label._fields)) for row in rows.values()),
-            *(one.label for one in judgements),
-        ):
-            if label.verdict == Verdict.COMPLETE:
-                ranges[label.programme, label.kind].append(label)
-        for new in judgements:
-            rows[new.identity()] = new.label._asdict() | {
-                "digest": digests[new.label.programme],
-                "corrects": _corrects(new, ranges[new.label.programme, new.label.kind]),
-                "given_name": new.given_name,
-                "found": new.found,
-            }
-        table = pa.concat_tables([table.filter(pc.invert(touched)), pa.Table.from_pylist(list(rows.values()), LABELS)])
-        manifest.labels = archive.store.put_table(
-            "labels", table.sort_by([(one, "ascending") for one in Label._fields])
-        )
+        archive, labels = Archive(store, manifest), load_labels(store, manifest)
+        if place_labels(archive, labels):
+            complete_labels(archive, labels)
+            save_labels(store, manifest, labels)
 
-    archive.store.commit(change)
+    return lost_labels(Archive(store, store.commit(change)))
 
 
-def _replaces(new: Judgement, old: Judgement) -> bool:
-    """A later word on a passage is the last, so that a verdict can be changed and a sheet added twice."""
-    one, other = new.label, old.label
-    if new.found and new.found == old.found:
-        return True
-    if one.kind != other.kind or Verdict.COMPLETE in (one.verdict, other.verdict):
-        return False
-    return overlap(one.start, one.end, other.start, other.end) and bare_name(one.name) == bare_name(other.name)
+def complete_labels(archive: Archive, labels: Sequence[StoredLabel]) -> None:
+    """Gives those that lack them a quote and a signature, by which they outlive their programme."""
+    if unsigned := [one for one in labels if one.signature is None and one.label.programme in one.spans]:
+        quote_labels(archive, unsigned)
+        table = archive.table("signature", only={one.label.programme for one in unsigned})
+        signatures = dict(zip(table["programme"].to_pylist(), table["signature"].to_pylist(), strict=True))
+        for one in unsigned:
+            one.signature = signatures[one.label.programme]
 
 
-def _corrects(judgement: Judgement, ranges: Sequence[Label]) -> bool:
-    """The passages of a completely labelled range are for training and scoring: there, results stay the model's."""
-    label = judgement.label
-    if label.verdict != Verdict.YES:
-        return label.verdict == Verdict.NO
-    listed = any(one.start <= (label.start + label.end) / 2 <= one.end for one in ranges)
-    return judgement.reviewed or bool(judgement.given_name) or not listed
-
-
-def remove_labels(store: Store, programmes: Sequence[str], kind: str | None) -> int:
-    removed = 0
+def remove_labels(store: Store, programmes: Collection[str], kind: str | None) -> int:
+    """Those that were given on these programmes."""
+    doomed, removed = pc.field("programme").isin(pa.array(programmes, pa.string())), 0
 
     def change(manifest: Manifest) -> None:
         nonlocal removed
-        table = stored_labels(store, manifest)
-        doomed = pc.is_in(table["programme"], pa.array(programmes, pa.string()))
-        kept = table.filter(pc.invert(pc.and_(doomed, pc.equal(table["kind"], kind)) if kind else doomed))
-        removed, manifest.labels = len(table) - len(kept), store.put_table("labels", kept)
+        labels = load_labels(store, manifest, doomed, with_replaced=True)
+        labels = [one for one in labels if kind in (None, one.label.kind)]
+        removed = sum(one.replaced_by is None for one in labels)
+        if labels:
+            save_labels(store, manifest, [], labels)
 
     store.commit(change)
     return removed
+
+
+def _outdates(new: Placed, old: Placed) -> bool:
+    return new.label == old.label or (new.stored.added > old.stored.added and same_passage(new.label, old.label))

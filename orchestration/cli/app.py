@@ -18,6 +18,7 @@ from orchestration.cli import (
     labels,
     models,
     passages,
+    review,
     search,
     text,
     trailers,
@@ -29,6 +30,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 for commands in (
     passages,
     search,
+    review,
     exports,
     trailers,
     archive,

@@ -131,6 +131,9 @@ def _say_outcome(exported: "Exported", trailers: bool) -> None:
         say(f"Left out, since their captions have no times: {counted(exported.untimed, noun)}.")
     if exported.before_footage:
         say(f"Left out, since their offset puts them before the footage: {counted(exported.before_footage, noun)}.")
+    if exported.lost_labels:
+        unused = counted(exported.lost_labels, "label")
+        say(f"Not applied, since their text is gone: {unused}. See `teikei labels list --flagged`.")
     if not trailers:
         _say_unread(exported.waiting)
     elif exported.waiting:

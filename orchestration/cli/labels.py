@@ -1,65 +1,104 @@
 """teikei labels."""
 
-from collections import Counter
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from orchestration.cli.options import Format, Output
-from orchestration.cli.output import counted, existing_store, say, write_records
-from orchestration.cli.running import open_store
+from orchestration.cli.output import configured_store, counted, existing_store, say, write_records
+from teikei.timecodes import format_time
+
+if TYPE_CHECKING:
+    from orchestration.services.labels import Added
 
 app = typer.Typer()
-labels = typer.Typer(no_args_is_help=True, help="What models are trained on.")
+labels = typer.Typer(no_args_is_help=True, help="Verdicts, and what models are trained on.")
 app.add_typer(labels, name="labels")
 _Kind = Annotated[str | None, typer.Option(help="Only this kind.")]
+_LOST_SHOWN = 10
 
 
 @labels.command()
 def add(
     files: Annotated[
-        list[Path], typer.Argument(help="CSV: programme,start,end,kind,name,verdict. Or example trailers, as .jsonl.")
+        list[Path],
+        typer.Argument(help="CSV or .xlsx: programme,start,end,kind,name,verdict. Or example trailers, as .jsonl."),
     ],
 ) -> None:
     """Add labels: every row, or none if any is faulty."""
-    from orchestration.archive.example_trailers import add_examples, holds_examples, read_example_files
-    from orchestration.archive.labels import add_label_files
-    from orchestration.archive.search_index import prepare_index
+    from orchestration.services.labels import add_files
 
-    store, tables = open_store(), [file for file in files if not holds_examples(file)]
-    examples = read_example_files(store, [file for file in files if holds_examples(file)])
-    added = Counter(f"{label.kind} {label.verdict}" for label in (add_label_files(store, tables) if tables else ()))
-    add_examples(store, examples)
-    added.update("trailer" for _ in examples)
-    details = ", ".join(f"{count:,} {what}" for what, count in sorted(added.items()))
-    say(f"Added {counted(added.total(), 'label')}{': ' * bool(added)}{details}.")
-    prepare_index(store)
+    _say_added(add_files(configured_store(), files))
+
+
+@labels.command()
+def undo(addition: Annotated[int, typer.Argument(min=1, max=2**62, help="As `labels add` printed it.")]) -> None:
+    """Take back one addition, and bring back the labels that it replaced."""
+    from orchestration.services.labels import undo
+
+    say(f"Took back {counted(undo(existing_store(), addition), 'label')}.")
+
+
+@labels.command()
+def never(
+    names: list[str],
+    kind: _Kind = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Show these names again.")] = False,
+) -> None:
+    """Hide names from the results of the whole archive."""
+    from orchestration.services.labels import hide, unhide
+
+    if undo:
+        say(f"Removed {counted(unhide(existing_store(), names, kind), 'label')}.")
+    else:
+        _say_added(hide(existing_store(), names, kind))
 
 
 @labels.command("list")
-def list_labels(kind: _Kind = None, format_: Format = None, output: Output = None) -> None:
-    """List the labels. One is flagged, and unused, if its programme has changed since it was added."""
-    from orchestration.archive.example_trailers import list_examples
-    from orchestration.archive.labels import flagged, stored_labels
-    from orchestration.archive.programmes import Archive
+def list_labels(
+    kind: _Kind = None,
+    flagged: Annotated[bool, typer.Option("--flagged", help="Only those whose text is gone.")] = False,
+    format_: Format = None,
+    output: Output = None,
+) -> None:
+    """List the labels, in the captions' current times. One is flagged, and unused, if its text is gone."""
+    from orchestration.services.labels import TRAILER, LabelRecord, list_examples, list_labels
 
-    archive = Archive(existing_store())
-    if kind == "trailer":
-        write_records(list_examples(archive), ["programme", "text", "flagged"], format_, output)
-        return
-    table = stored_labels(archive.store, archive.manifest)
-    table = table.append_column("flagged", flagged(archive, table)).drop_columns("digest")
-    columns = [name for name in table.column_names if name != "found"]
-    write_records((row for row in table.to_pylist() if kind in (None, row["kind"])), columns, format_, output)
+    if kind == TRAILER:
+        columns = ["programme", "text", "flagged"]
+        records = [
+            {"programme": one.programme, "text": " ".join(line.text for line in one.trailer), "flagged": is_flagged}
+            | one.model_dump()
+            for one, is_flagged in list_examples(existing_store())
+        ]
+    else:
+        columns = list(LabelRecord._fields)
+        records = [one._asdict() for one in list_labels(existing_store(), kind)]
+    lost = [record for record in records if record["flagged"]]
+    write_records(lost if flagged else records, columns, format_, output)
+    if lost:
+        say(f"Flagged and unused, since no stored captions have their text: {counted(len(lost), 'label')}.")
 
 
 @labels.command()
 def remove(programmes: list[str], kind: _Kind = None) -> None:
     """Remove the labels of these programmes."""
-    from orchestration.archive.example_trailers import remove_examples
-    from orchestration.archive.labels import remove_labels
+    from orchestration.services.labels import remove
 
-    store = open_store()
-    examples = remove_examples(store, programmes) if kind in (None, "trailer") else 0
-    say(f"Removed {counted(remove_labels(store, programmes, kind) + examples, 'label')}.")
+    say(f"Removed {counted(remove(existing_store(), programmes, kind), 'label')}.")
+
+
+def _say_added(added: "Added") -> None:
+    details = ", ".join(f"{count:,} {what}" for what, count in sorted(added.counts.items()))
+    say(f"Added {counted(added.counts.total(), 'label')}{': ' if details else ''}{details}.")
+    if added.moved:
+        say(f"Moved to where their text is now: {counted(added.moved, 'label')}.")
+    if added.lost:
+        say(f"Flagged and unused, since the captions no longer have their text: {counted(len(added.lost), 'label')}.")
+    for label in added.lost[:_LOST_SHOWN]:
+        say(f"  {label.programme} {format_time(label.start)} {label.kind} {label.name}")
+    if added.hidden:
+        say(f"Judged right, but still hidden: {', '.join(added.hidden)}. See `teikei labels never --undo`.")
+    if added.addition:
+        say(f"To take this back: `teikei labels undo {added.addition}`.")

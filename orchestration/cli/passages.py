@@ -60,12 +60,12 @@ def extract(
     detach: Detach = False,
 ) -> None:
     """Ingest the paths, then find and store their passages. With no path, the whole archive's."""
-    from orchestration.archive.labels import read_kind
     from orchestration.archive.programmes import Archive
     from orchestration.archive.results import read_passages
     from orchestration.archive.search_index import prepare_index
     from orchestration.pipelines.standard_jobs import extract_job
     from schemas.jobs import ExtractSpec
+    from teikei.labels import read_kind
 
     kinds = [read_kind(one) for one in kind or []]
     spec = ExtractSpec(paths=paths or [], prefix=prefix, kinds=kinds, model=model, reasons=explain, fast=fast)

@@ -1,8 +1,8 @@
-"""teikei search, teikei names, teikei aliases, teikei review."""
+"""teikei search, teikei names, teikei aliases."""
 
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -82,34 +82,6 @@ def names(
     )
     if not write_records(records, ["name", "kind", "passages", "programmes", "spellings"], format_, output):
         say("None.")
-
-
-@app.command()
-def review(
-    count: Annotated[int, typer.Option(min=1, help="How many passages.")] = 100,
-    kind: Kinds = None,
-    series: Series = None,
-    since: Since = None,
-    until: Until = None,
-    format_: Annotated[Literal["table", "jsonl", "json", "csv"], typer.Option("--format")] = "csv",
-    output: Output = None,
-) -> None:
-    """Write the passages that the models are least sure of as a spreadsheet, for `teikei labels add`."""
-    from orchestration.services.review import COLUMNS, review_rows
-    from orchestration.services.search.filters import Filters
-
-    if output and output.is_file() and output.stat().st_size:
-        raise typer.BadParameter(f"{output} exists, and may hold verdicts; name a new file", param_hint="--output")
-    if output and output.suffix.lower() in (".xlsx", ".xls", ".ods"):
-        raise typer.BadParameter("the sheet is CSV, which Excel opens; end its name in .csv", param_hint="--output")
-    rows = review_rows(_index(), Filters(kind or (), series or (), since, until), count)
-    write_records(rows, COLUMNS, format_, output)
-    say(
-        f"{counted(len(rows), 'passage')}. Write yes or no under verdict, or mend a name or times; "
-        f"then run `teikei labels add {output or 'FILE'}`."
-        if rows
-        else "Nothing to review: every timed passage here has a verdict or lies in a completely labelled range."
-    )
 
 
 @aliases.command("add")

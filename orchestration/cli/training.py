@@ -114,8 +114,8 @@ def evaluate(
 
 
 def _recipe(kind: str, method: str, from_scratch: bool, **settings: Any) -> "Recipe":
-    from orchestration.archive.labels import read_kind
     from schemas.jobs import Recipe
+    from teikei.labels import read_kind
     from teikei.models import bundled_kinds
 
     kind = read_kind(kind)

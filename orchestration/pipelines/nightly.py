@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from orchestration.archive.labels import stored_labels
+from orchestration.archive.labels import labelled_kinds
 from orchestration.archive.models import choose_model, passage_models
 from orchestration.engine.context import Job
 from orchestration.engine.leases import LeaseLost
@@ -34,7 +34,7 @@ def nightly_job(job: Job, spec: NightlySpec) -> Ingested | None:
             ingested = ingest_paths(job, [spec.inbox])
     reparse_outdated(job)
     job.result["retraining"] = []
-    for kind in sorted(stored_labels(job.store, job.store.manifest())["kind"].unique().to_pylist()):
+    for kind in labelled_kinds(job.store):
         with failing_at_the_end(f"Training {kind}"):
             retraining = retrain(job, kind)
             job.result["retraining"].append(retraining.model_dump(exclude={"labels", "job"}, exclude_none=True))

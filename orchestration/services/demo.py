@@ -5,7 +5,8 @@ from pathlib import Path
 import teikei
 from orchestration.archive.catalogue import attach_catalogue
 from orchestration.archive.example_trailers import add_examples, read_example_files
-from orchestration.archive.labels import add_label_files, read_labels
+from orchestration.archive.label_files import add_label_files
+from orchestration.archive.labels import read_labels
 from orchestration.archive.models import Chosen
 from orchestration.archive.programmes import Archive
 from orchestration.archive.publishing import promote

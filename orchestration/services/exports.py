@@ -8,6 +8,7 @@ from typing import BinaryIO, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from orchestration.archive.labels import lost_labels
 from orchestration.services.outputs import Outputs, programme_file
 from orchestration.services.selection import LINE_ROWS, PASSAGE_ROWS, Selection
 from teikei.errors import Invalid, NotFound
@@ -27,6 +28,7 @@ class Exported(NamedTuple):
     untimed: int  # left out, as are the next
     before_footage: int
     waiting: int  # programmes that are not extracted yet, or have no trailer line
+    lost_labels: int  # of the chosen programmes: out of use, since their text is gone
 
 
 def export_file(selection: Selection, spec: ExportSpec, file: BinaryIO) -> Exported:
@@ -76,7 +78,9 @@ class _Records:
             waiting = len(self.selection.unread())
         else:
             waiting = 0 if self.written == self.limit else len(self.selection.programmes) - len(self.programmes)
-        return Exported(self.written, self.untimed, self.before_footage, waiting)
+        lost = {} if self.trailers else lost_labels(self.selection.archive)
+        unused = sum(lost[programme] for programme in lost.keys() & self.selection.programmes)
+        return Exported(self.written, self.untimed, self.before_footage, waiting, unused)
 
     def tables(self, by_programme: bool) -> Iterator[pa.Table]:
         """None is empty."""

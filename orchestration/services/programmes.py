@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from orchestration.archive.catalogue import read_catalogue
-from orchestration.archive.labels import flagged, stored_labels
+from orchestration.archive.labels import count_labels, lost_labels
 from orchestration.archive.programmes import Archive
 from teikei.errors import TeikeiError
 from workers.store.index import read_index
@@ -33,19 +33,13 @@ def list_files(archive: Archive, source: str | None = None) -> Iterator[dict[str
     index = index.set_column(
         0, "programme", pc.if_else(pc.is_valid(index["segment"]), index["programme"], pa.scalar(None, pa.string()))
     )
-    labels = stored_labels(archive.store, archive.manifest)
-    stale = {
-        count["values"]: count["counts"]
-        for count in pc.value_counts(labels.filter(flagged(archive, labels))["programme"]).to_pylist()
-    }
+    lost = lost_labels(archive)
     for batch in index.sort_by([("programme", "ascending"), ("source", "ascending")]).to_batches(10_000):
         for row in batch.to_pylist():
             programme, stored, skipped = row["programme"], row.pop("segment"), row.pop("skipped")
             warnings = row["warnings"] or []
-            if programme in stale:
-                warnings.append(
-                    f"the file changed, so its labels ({stale[programme]}) are flagged, and unused until added again"
-                )
+            if programme in lost:
+                warnings.append(f"some labels ({lost[programme]}) are flagged and unused, since their text is gone")
             yield row | {
                 "status": "stored" if stored else "skipped" if skipped else "refused",
                 "warnings": warnings,
@@ -61,6 +55,4 @@ def describe_file(archive: Archive, name: str) -> dict[str, Any]:
     record = next(list_files(archive, files["source"][0].as_py()))
     if (programme := record["programme"]) is None:
         return record
-    labels = stored_labels(archive.store, archive.manifest)
-    count = len(labels.filter(pc.equal(labels["programme"], programme)))
-    return record | read_catalogue(archive, [programme])[programme] | {"labels": count}
+    return record | read_catalogue(archive, [programme])[programme] | {"labels": count_labels(archive, programme)}

@@ -1,73 +1,118 @@
-"""Chooses the passages that a model is least sure of, and sets them out for a reviewer."""
+"""Chooses the passages whose verdicts are worth most, and sets them out for a reviewer."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, zip_longest
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from orchestration.archive.labels import read_labels
+from orchestration.archive.labels import by_version, placed_labels
 from orchestration.archive.programmes import Archive
-from orchestration.archive.search_index import Index
+from orchestration.archive.search_index import Index, open_index
 from orchestration.services.search.filters import Filters
+from teikei.arrays import Floats, Indices
 from teikei.labels import Label, Verdict, displaces, overlap, spell_found
 from teikei.timecodes import format_time
+from workers.store import Store
 from workers.store.segments import read_rows
 
-COLUMNS = ("verdict", "name", "kind", "text", "start", "end", "before", "after", "programme", "score", "found")
+VERDICTS = (Verdict.YES.value, Verdict.NO.value, Verdict.NEVER.value)
 # A refrain or a title sequence would otherwise fill the sheet with one lesson.
 _MOST_OF_ONE_NAME = 3
 _SENTENCES_AROUND = 2
 
 
-def review_rows(index: Index, filters: Filters, count: int) -> list[dict[str, Any]]:
-    """In order of programme and time, as one would watch them."""
-    archive = Archive(index.store, index.manifest)
-    chosen = list(islice(_least_sure(index, archive, filters), count))
-    passages = index.records(pa.array(chosen, pa.int64())).to_pylist()
+class ReviewRow(NamedTuple):
+    verdict: str
+    name: str
+    kind: str
+    text: str
+    start: float
+    end: float
+    before: str
+    after: str
+    programme: str
+    score: float
+    found: str
+
+
+class ReviewSheet(NamedTuple):
+    rows: list[ReviewRow]  # in order of programme and time, as one would watch them
+    revision: int  # of the store; a verdict on a row names it as `seen`
+
+
+def review_sheet(store: Store, filters: Filters, count: int) -> ReviewSheet:
+    """An equal share for each kind, without the passages that labels have settled."""
+    index = open_index(store)
+    archive, kinds = Archive(store, index.manifest), index.passages["kind"]
+    wanted = replace(filters, min_score=filters.min_score or 0).passages(index)
+    wanted &= ~index.passages["reviewed"].to_numpy() & ~np.isnan(index.passages["start"].to_numpy())
+    labels = {version: [one.label for one in own] for version, own in by_version(placed_labels(archive)).items()}
+    queues = [
+        _of_one_kind(index, np.flatnonzero(wanted & pc.equal(kinds, kind).to_numpy()), kind, labels)
+        for kind in sorted(pc.unique(kinds).to_pylist())
+    ]
+    passages = index.records(pa.array(list(islice(_in_turn(queues), count)), pa.int64())).to_pylist()
     passages.sort(key=itemgetter("programme", "start", "kind", "key_start"))
     places = {rows.programme: rows for rows in archive.rows({passage["programme"] for passage in passages})}
-    return [
-        _row(passage, read_rows(index.store, [places[passage["programme"]]], ["text", "start", "end"]))
-        for passage in passages
-    ]
+    rows = [_row(one, read_rows(store, [places[one["programme"]]], ["text", "start", "end"])) for one in passages]
+    return ReviewSheet(rows, index.manifest.number)
 
 
-def _least_sure(index: Index, archive: Archive, filters: Filters) -> Iterator[int]:
-    """Nearest to the model's threshold first, on either side of it, and without those that labels have settled."""
+def _of_one_kind(index: Index, rows: Indices, kind: str, labels: dict[str, list[Label]]) -> Iterator[int]:
+    """Two doubtful passages, which teach the model most, to each confident one, which users see most."""
     passages = index.passages
-    wanted = replace(filters, min_score=filters.min_score or 0).passages(index)
-    rows = np.flatnonzero(wanted & ~passages["reviewed"].to_numpy() & ~np.isnan(passages["start"].to_numpy()))
-    scores, thresholds = (np.clip(passages[name].to_numpy()[rows], 1e-4, 1 - 1e-4) for name in ("score", "threshold"))
-    doubt = np.abs(np.log(scores / (1 - scores)) - np.log(thresholds / (1 - thresholds)))
-    labels = {kind: read_labels(archive, kind) for kind in index.manifest.latest_results}
-    groups, taken, repeats = index.names["group"], Counter[tuple[str, str]](), []
-    for row in map(int, rows[np.argsort(doubt, kind="stable")]):
-        kind, name = passages["kind"][row].as_py(), passages["name"][row].as_py()
-        group = kind, groups[name].as_py()
-        if taken[group] >= _MOST_OF_ONE_NAME:
-            repeats.append(row)
-        elif not _is_settled(index, row, labels[kind]):
-            taken[group] += 1
-            yield row
-    yield from (row for row in repeats if not _is_settled(index, row, labels[passages["kind"][row].as_py()]))
+    names = index.names["group"].combine_chunks().dictionary_encode().indices.to_numpy()[passages["name"].to_numpy()]
+    scores, thresholds = (passages[column].to_numpy()[rows] for column in ("score", "threshold"))
+    confirmed = names[pc.and_(passages["reviewed"], pc.equal(passages["kind"], kind)).to_numpy()]
+    shown = (scores >= thresholds) & ~np.isin(names[rows], confirmed)
+    doubtful = rows[np.argsort(np.abs(_log_odds(scores) - _log_odds(thresholds)), kind="stable")]
+    confident = rows[shown][_commonest_first(names[rows][shown], scores[shown])]
+    chosen, taken = set[int](), Counter[int]()
+
+    def unsettled(candidates: Indices, most: int) -> Iterator[int]:
+        for row in map(int, candidates):
+            if row not in chosen and taken[names[row]] < most and not _is_settled(index, row, kind, labels):
+                chosen.add(row)
+                taken[names[row]] += 1
+                yield row
+
+    near_threshold = unsettled(doubtful, _MOST_OF_ONE_NAME)
+    yield from _in_turn([near_threshold, near_threshold, unsettled(confident, 1)])
+    yield from unsettled(doubtful, len(rows))
 
 
-def _is_settled(index: Index, row: int, labels: dict[str, list[Label]]) -> bool:
+def _commonest_first(names: Indices, scores: Floats) -> Indices:
+    """Their order: by how many passages share the name, then by score."""
+    return np.lexsort((-scores, -np.bincount(names)[names]))
+
+
+def _log_odds(scores: Floats) -> Floats:
+    scores = np.clip(scores, 1e-4, 1 - 1e-4)
+    return np.log(scores / (1 - scores))
+
+
+def _in_turn(queues: Iterable[Iterator[int]]) -> Iterator[int]:
+    return (row for turn in zip_longest(*queues) for row in turn if row is not None)
+
+
+def _is_settled(index: Index, row: int, kind: str, labels: dict[str, list[Label]]) -> bool:
     programme, name, start, end = (index.passages[one][row].as_py() for one in ("programme", "name", "start", "end"))
     return any(
         label.start <= (start + end) / 2 <= label.end
         if label.verdict == Verdict.COMPLETE
         else overlap(label.start, label.end, start, end) and displaces(label.name, index.names["name"][name].as_py())
         for label in labels.get(index.programmes["programme"][programme].as_py(), ())
+        if label.kind == kind
     )
 
 
-def _row(passage: dict[str, Any], sentences: pa.Table) -> dict[str, Any]:
+def _row(passage: dict[str, Any], sentences: pa.Table) -> ReviewRow:
     """Each neighbouring sentence comes with the time that would take it into the passage.
 
     No cell has a line break, so that the line which an error names is the spreadsheet's row.
@@ -81,4 +126,4 @@ def _row(passage: dict[str, Any], sentences: pa.Table) -> dict[str, Any]:
         "after": " ".join(f"{one['text']} [{format_time(one['end'])}]" for one in after),
         "found": spell_found(Label._make(passage.get(field, "") for field in Label._fields)),
     }
-    return {column: cells[column] for column in COLUMNS}
+    return ReviewRow._make(cells[column] for column in ReviewRow._fields)

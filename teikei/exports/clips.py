@@ -5,8 +5,8 @@ from math import ceil
 from typing import NamedTuple
 
 from teikei.exports import HANDLES, MIN_LENGTH, Record
-from teikei.exports.frames import FrameRate, frame_rate
 from teikei.exports.media import player_offset
+from teikei.timecodes import FrameRate, frame_rate
 
 TIMELINE_HOUR = 1  # an edit starts at 01:00:00:00
 

@@ -6,9 +6,10 @@ from pathlib import PureWindowsPath
 
 from teikei.errors import Invalid
 from teikei.exports.clips import TIMELINE_HOUR, Clip
-from teikei.exports.frames import FrameRate
+from teikei.exports.frames import timecodes
 from teikei.exports.text import heading, one_line
 from teikei.hashing import word_hash
+from teikei.timecodes import FrameRate
 
 MOST_EVENTS = 999
 _REEL = re.compile(r"(?!(?:BL|BLK|BLACK|BARS|AX)$)\w{1,8}", re.ASCII | re.IGNORECASE)
@@ -43,8 +44,8 @@ def _lines(clips: Sequence[Clip], title: str) -> Iterator[str]:
         if clip.rate != counting:
             yield _frame_code_mode(counting := clip.rate)
         times = [
-            *clip.rate.timecodes([clip.frames.start, clip.frames.stop]).to_pylist(),
-            *timeline.timecodes([position, position + len(clip.frames)]).to_pylist(),
+            *timecodes(clip.rate, [clip.frames.start, clip.frames.stop]).to_pylist(),
+            *timecodes(timeline, [position, position + len(clip.frames)]).to_pylist(),
         ]
         position += len(clip.frames)
         tracks, media = "V" if clip.silent else "AA/V", record.get("media")

@@ -6,9 +6,9 @@ from typing import Any
 
 from teikei.errors import Invalid
 from teikei.exports.clips import TIMELINE_HOUR, Clip
-from teikei.exports.frames import FrameRate
 from teikei.exports.media import media_url
 from teikei.exports.text import heading
+from teikei.timecodes import FrameRate
 
 MOST_CLIPS = 10_000
 _METADATA = ("programme", "kind", "name", "role", "start", "end", "text", "score", "model", "generated")

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from teikei.exports import Record
-from teikei.exports.frames import frame_rate
 from teikei.exports.text import heading, one_line
+from teikei.timecodes import frame_rate
 
 NAMESPACE = "http://www.pbcore.org/PBCore/PBCoreNamespace.html"
 

@@ -1,4 +1,3 @@
-import os
 import shutil
 import unicodedata
 from pathlib import Path
@@ -8,7 +7,7 @@ import pytest
 from orchestration.archive.labels import read_labels
 from orchestration.archive.programmes import Archive
 from teikei.errors import TeikeiError
-from tests.archive.conftest import HARBOUR, PASS, TEMPLE, write
+from tests.archive.conftest import PASS, TEMPLE, write
 from workers.store import Store
 
 LABELS = "programme,start,end,kind,name\n{},00:00:10.000,00:00:14.000,place,入り江\n"
@@ -122,18 +121,6 @@ def test_of_two_formats_side_by_side_srt_has_the_plain_id(user, paths):
     write("in/a.ass"), write("in/a.srt")
     user("ingest", *paths)
     assert user.files() == {"a": "in/a.srt", "a.ass": "in/a.ass"}
-
-
-def test_a_replaced_source_flags_its_labels_until_they_are_added_again(user):
-    user("ingest", write("a.srt"))
-    user("labels", "add", write("labels.csv", LABELS.format("a")))
-    os.utime("a.srt", (1, 1))
-    user("ingest", "a.srt")
-    assert usable_labels() == ["a"] and user.show("a")["warnings"] == []
-    user("ingest", write("a.srt", HARBOUR + PASS))
-    assert usable_labels() == [] and "labels (1) are flagged" in user.show("a")["warnings"][0]
-    user("labels", "add", "labels.csv")
-    assert usable_labels() == ["a"] and user.show("a")["warnings"] == []
 
 
 def test_a_moved_folder_keeps_its_labels_and_catalogue_by_the_way_that_the_refusal_gives(user):

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from opentimelineio import opentime
 
-from orchestration.archive.catalogue import FRAME_RATES
 from teikei.exports.clips import cut_clips
-from teikei.exports.frames import frame_rate, with_timecodes
+from teikei.exports.frames import timecodes, with_timecodes
+from teikei.timecodes import FRAME_RATES, frame_rate
 
 
 @pytest.mark.parametrize("name", FRAME_RATES)
@@ -20,7 +20,8 @@ def test_every_frame_around_each_minute_has_the_timecode_of_an_independent_libra
         opentime.to_timecode(opentime.RationalTime(frame, rate.a_second), rate.a_second, name in ("29.97", "59.94"))
         for frame in frames
     ]
-    assert rate.timecodes(frames).to_pylist() == expected
+    assert timecodes(rate, frames).to_pylist() == expected
+    assert [rate.frame(rate.seconds(one.replace(";", ":"))) for one in expected] == frames
 
 
 @pytest.mark.parametrize(

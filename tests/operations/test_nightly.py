@@ -6,7 +6,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from orchestration.archive.labels import add_label_files, read_labels, remove_labels
+from orchestration.archive.label_files import add_label_files
+from orchestration.archive.labels import read_labels, remove_labels
 from orchestration.archive.models import named_model, save_model
 from orchestration.archive.programmes import Archive
 from orchestration.archive.publishing import promote

@@ -1,6 +1,7 @@
 import pytest
 
-from orchestration.archive.labels import add_label_files, read_labels
+from orchestration.archive.label_files import add_label_files
+from orchestration.archive.labels import read_labels
 from orchestration.archive.programmes import Archive
 from teikei.errors import TeikeiError
 from tests.planted import published

@@ -4,22 +4,17 @@ import json
 
 import pytest
 
-from orchestration.archive.labels import add_label_files, read_labels, remove_labels
+from orchestration.archive.label_files import add_label_files
+from orchestration.archive.labels import read_labels, remove_labels
 from orchestration.archive.programmes import Archive
-from orchestration.archive.search_index import open_index
-from orchestration.cli.output import write_records
 from orchestration.services.demo import SAMPLE
-from orchestration.services.review import COLUMNS, review_rows
+from orchestration.services.review import ReviewRow, review_sheet
 from orchestration.services.search.filters import Filters
 from orchestration.services.search.hits import search_passages
 from teikei.errors import TeikeiError
 from teikei.timecodes import parse_time
 from tests.planted import FOUND, ingest, plant, published, write_captions
-
-
-def read_sheet(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
+from tests.review.desk import read_sheet
 
 
 def save_sheet(path, rows, excel=False):
@@ -35,8 +30,8 @@ def save_sheet(path, rows, excel=False):
 
 
 @pytest.fixture
-def sheet(store, tmp_path):
-    write_records(review_rows(open_index(store), Filters(), 100), COLUMNS, "csv", tmp_path / "sheet.csv")
+def sheet(store, teikei, tmp_path):
+    teikei("review", "-o", "sheet.csv")
     return read_sheet(tmp_path / "sheet.csv")
 
 
@@ -44,7 +39,8 @@ def sheet(store, tmp_path):
 def judge(request, store, sheet, tmp_path):
     def judge(edits):
         rows = [row | edits.get(row["name"], {}) for row in sheet]
-        return add_label_files(store, [save_sheet(tmp_path / "judged.csv", rows, request.param)])
+        added = add_label_files(store, [save_sheet(tmp_path / "judged.csv", rows, request.param)])
+        return [one.label for one in added.judgements]
 
     return judge
 
@@ -53,10 +49,23 @@ def by_name(store):
     return {one["name"]: one for one in published(store)}
 
 
-def test_the_least_sure_on_both_sides_of_the_threshold(store):
-    assert [row["name"] for row in review_rows(open_index(store), Filters(), 3)] == ["", "宇治", "千代田城"]
-    (row,) = review_rows(open_index(store), Filters(kinds=["person"]), 3)
+def test_a_sheet_has_the_least_sure_on_both_sides_and_the_commonest_result(store, teikei):
+    def names(*options):
+        return {row["name"] for row in teikei.records("review", *options)}
+
+    # 京都府京都市 and 京都市 are one name.
+    assert names("--kind", "place", "--count", 3) == {"千代田城", "宇治", "京都府京都市"}
+    assert names("--kind", "place", "--count", 6) == {"千代田城", "宇治", "京都府京都市", "", "掛川", "大坂城"}
+    (row,) = teikei.records("review", "--kind", "person")
     assert row["before"].endswith("[00:01:00.123] 京都の職人が庭を造りました。") and not row["after"]
+
+
+def test_kinds_share_a_sheet_equally_while_they_last(store, teikei):
+    people = [("旅/2022-11-20", 5, 5, "person", "秀吉", 0.999), ("旅/2021-04-03", 6, 6, "person", "職人", 0.01)]
+    plant(store, [FOUND[4], *people], "second")
+    for count, expected in ((4, 2), (6, 3), (10, 3)):
+        kinds = [row["kind"] for row in teikei.records("review", "--count", count)]
+        assert (len(kinds), kinds.count("person")) == (count, expected)
 
 
 def test_no_cell_is_a_formula(sheet, tmp_path):
@@ -80,7 +89,7 @@ def test_a_verdict_labels_that_passage_only(store, judge):
     after = by_name(store)
     assert (after["宇治"]["reviewed"], after.pop("宇治")["score"]) == (True, 1)
     assert after == {name: one for name, one in before.items() if name not in ("掛川", "𠮷田良寛")}
-    assert len(review_rows(open_index(store), Filters(), 100)) == len(FOUND) - 3
+    assert len(review_sheet(store, Filters(), 100).rows) == len(FOUND) - 3
 
 
 def test_mended_times(store, judge):
@@ -135,7 +144,7 @@ def test_corrections_outlive_another_model_and_another_version(store, judge, tmp
 
 
 def test_a_missed_passage_is_a_new_row(store, sheet, tmp_path):
-    row = dict.fromkeys(COLUMNS, "") | {"programme": "2022-11-20", "kind": "place", "name": "ル・アーヴル"}
+    row = dict.fromkeys(ReviewRow._fields, "") | {"programme": "2022-11-20", "kind": "place", "name": "ル・アーヴル"}
     add_label_files(store, [save_sheet(tmp_path / "new.csv", [*sheet, row | {"start": "30", "end": "39"}])])
     assert by_name(store)["ル・アーヴル"]["text"] == "港町ル・アーヴルと縁があります。"
 
