@@ -58,7 +58,7 @@ class FrameRate(NamedTuple):
 
     def numbered(self, frames: Any) -> tuple[Any, Any]:
         """The whole seconds and the frame number of a frame's timecode; also for an array of frames."""
-        tens, rest = divmod(frames % self.frames_in(24), self.frames_before(10))
+        tens, rest = divmod(frames, self.frames_before(10))
         minutes = (rest - self._skipped) * (rest > self._skipped) // self.frames_before(1)
         return divmod(tens * 600 * self.nominal + rest + self._skipped * minutes, self.nominal)
 

@@ -74,9 +74,7 @@ def undo_addition(store: Store, number: int) -> int:
             raise NotFound(f"There is no addition {number} to undo. `teikei labels list` shows each label's.")
         added[:] = [one for one in labels if one.added == number]
         if later := [one.replaced_by for one in added if one.replaced_by]:
-            raise Conflict(
-                f"Addition {max(later)} has since replaced labels of addition {number}. Undo that first."
-            )
+            raise Conflict(f"Addition {max(later)} has since replaced labels of addition {number}. Undo that first.")
         restored = [one for one in labels if one.replaced_by == number]
         for one in restored:
             one.replaced_by = None

@@ -44,8 +44,8 @@ def _lines(clips: Sequence[Clip], title: str) -> Iterator[str]:
         if clip.rate != counting:
             yield _frame_code_mode(counting := clip.rate)
         times = [
-            *timecodes(clip.rate, [clip.frames.start, clip.frames.stop]).to_pylist(),
-            *timecodes(timeline, [position, position + len(clip.frames)]).to_pylist(),
+            *_in_and_out(clip.rate, clip.frames.start, len(clip.frames)),
+            *_in_and_out(timeline, position, len(clip.frames)),
         ]
         position += len(clip.frames)
         tracks, media = "V" if clip.silent else "AA/V", record.get("media")
@@ -55,6 +55,12 @@ def _lines(clips: Sequence[Clip], title: str) -> Iterator[str]:
         comment = f"{heading(record)}: {one_line(record['text'])}"
         for start in range(0, len(comment), _COMMENT_LENGTH):
             yield f"* COMMENT: {comment[start : start + _COMMENT_LENGTH]}"
+
+
+def _in_and_out(rate: FrameRate, first: int, frames: int) -> list[str]:
+    """Timecodes start again after 24 hours, but an out counts on, since readers refuse one that is before its in."""
+    first %= rate.frames_in(24)
+    return list(timecodes(rate, [first, first + frames]).to_pylist())
 
 
 def _frame_code_mode(rate: FrameRate) -> str:

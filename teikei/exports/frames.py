@@ -9,7 +9,7 @@ from teikei.timecodes import DEFAULT_RATE, FrameRate, frame_rate
 
 
 def timecodes(rate: FrameRate, frames: ArrayLike) -> pa.Array:
-    """As 00:01:00;02, or with a colon if no frame number is dropped. They start again after 24 hours."""
+    """As 00:01:00;02, or with a colon if no frame number is dropped. The hours count on, up to 99."""
     seconds, frame = rate.numbered(np.asarray(frames, np.int64))
     fields = np.stack([seconds // 3600, seconds // 60 % 60, seconds % 60, frame], axis=1).astype(np.uint8)
     zeros = b"00:00:00;00" if rate.drop_frame else b"00:00:00:00"
@@ -28,6 +28,7 @@ def with_timecodes(table: pa.Table) -> pa.Table:
         column = pa.nulls(len(table), pa.string())
         for index, rate in enumerate(map(frame_rate, rates.dictionary.to_pylist())):
             rows = (indices == index) & ~np.isnan(seconds)
-            column = pc.replace_with_mask(column, rows, timecodes(rate, np.rint(seconds[rows] * rate.a_second)))
+            frames = np.rint(seconds[rows] * rate.a_second) % rate.frames_in(24)
+            column = pc.replace_with_mask(column, rows, timecodes(rate, frames))
         table = table.append_column(f"{edge}_timecode", column)
     return table

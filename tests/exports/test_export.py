@@ -168,6 +168,13 @@ def test_a_reel_is_the_search_results_to_the_frame(store, teikei, format_):
         assert timeline.global_start_time.to_timecode() == "01:00:00;00"
 
 
+def test_a_clip_across_midnight_keeps_its_length(store, teikei):
+    attach(store, teikei, ["programme", "frame_rate", "offset"], [KYOTO, "25", "23:59:05:00"])
+    text = teikei("export", "--search", "大坂城", "--format", "edl").stdout
+    assert " 23:59:54:03 24:00:04:11 " in text
+    assert read_timeline(text, "edl", 25).tracks[0].duration().value == 258
+
+
 @pytest.mark.parametrize(
     ("name", "rate", "hour"), [("25", 25, 90_000), ("", NTSC, 107_892), ("29.97ndf", NTSC, 108_000)]
 )

@@ -5,7 +5,7 @@ import datetime
 import openpyxl
 import pytest
 
-from tests.planted import plant
+from tests.planted import PROGRAMMES, plant
 from tests.review.desk import HEADER, LINES, as_csv, edit_workbook, read_sheet, srt, write
 from workers.store import Store
 
@@ -98,17 +98,17 @@ def test_an_edited_title_is_kept_and_a_new_retyped_one_refused(teikei):
 
 
 @pytest.mark.parametrize("extension", ["csv", "xlsx"])
-def test_odd_ids_survive_sheets_and_file_names(teikei, extension):
+def test_odd_ids_survive_sheets_and_file_names(teikei, extension, monkeypatch):
     ids = sorted(["a", " a ", "a\\b", "a/b", "=a | b", "長" * 83])
-    for number, programme in enumerate(ids):
-        write(teikei, f"in/{programme}.srt", srt(LINES[number : number + 1]))
-    teikei("ingest", "in")
+    ingest(teikei, *ids)
     titles = column(teikei, "title")
     assert list(titles) == ids
     teikei("catalogue", "export", "-o", f"catalogue.{extension}")
     assert "6 programmes" in teikei("catalogue", "attach", f"catalogue.{extension}").stderr
     assert column(teikei, "title") == titles
 
+    for programme, line in zip(ids, LINES, strict=False):
+        monkeypatch.setitem(PROGRAMMES, programme, [line])
     plant(Store(str(teikei.store)), [(programme, 1, 1, "place", "", 0.6) for programme in ids])
     teikei("review", "-o", sheet := teikei.folder / f"sheet.{extension}")
     if extension == "csv":

@@ -4,9 +4,7 @@ import json
 
 import pytest
 
-from tests.planted import plant
 from tests.review.desk import HEADER, LINES, as_csv, read_sheet, srt, write
-from workers.store import Store
 
 LABELS = f"{HEADER}ep1,20,38,place,海音寺,yes\nep1,50,58,place,潮見市場,no\n"
 RECAP = ["前回は山あいの温泉郷を歩きました。", "湯けむりの向こうに古い宿が並んでいました。"]
@@ -29,9 +27,9 @@ def listed(teikei, *options):
 
 
 def found(teikei, *programmes):
-    """With a model that finds nothing, so that every passage is a reviewer's."""
-    plant(Store(str(teikei.store)), [], kinds=["place"])
-    return [(one["start"], one["end"], one["name"]) for one in teikei.records("export", *programmes)]
+    """The exported passages that a label confirms."""
+    teikei("extract", "--kind", "place")
+    return [(one["start"], one["end"], one["name"]) for one in teikei.records("export", *programmes) if one["reviewed"]]
 
 
 @pytest.mark.parametrize(
@@ -71,11 +69,11 @@ def test_a_sheet_that_was_out_during_a_re_timing_and_a_real_extraction(teikei):
     teikei("review", "-o", "sheet.csv")
     rows = {row["name"]: row for row in read_sheet(teikei.folder / "sheet.csv")}
     ingest(teikei, srt(start=40))
-    judged = [rows["海音寺"] | {"verdict": "no"}, rows["潮見市場"] | {"end": "00:01:18.000"}]
+    judged = [rows["海音寺"] | {"verdict": "no"}, rows["潮見市場"] | {"end": "00:01:28.000"}]
     teikei("labels", "add", write(teikei, "sheet.csv", as_csv(judged)))
     passages = {one["name"]: one for one in teikei.records("extract", "--kind", "place", "--min-score", 0)}
     assert "海音寺" not in passages
-    assert [passages["潮見市場"][field] for field in ("start", "end", "reviewed")] == [80, 108, True]
+    assert [passages["潮見市場"][field] for field in ("start", "end", "reviewed")] == [80, 118, True]
 
 
 def test_labels_hold_in_every_version_and_outlive_their_own(user):
