@@ -7,7 +7,6 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from orchestration.archive.example_trailers import stored_examples
 from orchestration.archive.placing import current_digests, place_labels, quote_labels
 from orchestration.archive.programmes import Archive
 from orchestration.archive.stored_labels import StoredLabel, load_labels, save_labels
@@ -65,7 +64,11 @@ def is_lost(one: StoredLabel) -> bool:
 def lost_labels(archive: Archive) -> dict[str, int]:
     """By stored programme, how many of its labels and example trailers are out of use since their text is gone."""
     lost = Counter(one.label.programme for one in placed_labels(archive) if is_lost(one))
-    lost.update(one.programme for one, is_gone in stored_examples(archive) if is_gone and one.programme)
+    if archive.manifest.example_trailers:
+        # Imported late: it loads the kernels, which a search must not wait for.
+        from orchestration.archive.example_trailers import stored_examples
+
+        lost.update(one.programme for one, is_gone in stored_examples(archive) if is_gone and one.programme)
     return {programme: lost[programme] for programme in current_digests(archive, lost)} if lost else {}
 
 
