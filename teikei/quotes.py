@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import groupby
+from itertools import compress, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +46,7 @@ class TimedText:
 
     def said(self, start: float, end: float) -> str:
         """The sentences that the range touches."""
-        return "".join(self.texts[number] for number in np.flatnonzero((self.starts < end) & (self.ends > start)))
+        return "".join(compress(self.texts, (self.starts < end) & (self.ends > start)))
 
     def holds(self, name: str, start: float, end: float) -> bool:
         return bool(said := self.said(start, end)) and bare_name(name) in bare_name(said)

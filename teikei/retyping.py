@@ -45,7 +45,7 @@ def held_as(text: str) -> set[Meaning]:
     if _NUMBER.fullmatch(text):
         number = Decimal(text.replace(",", ""))
         rounded = [f"{number:.5e}", f"{number:.14e}"] if abs(number) >= 10**_DIGITS_SHOWN else []
-        return {("number", Decimal(one)) for one in (number, *rounded)}
+        return {("number", Decimal(one)) for one in (str(number), *rounded)}
     if time := _TIME.fullmatch(text):
         return {("time", *(int(part or 0) for part in time.groups()))}
     return _dates(text)

@@ -60,7 +60,8 @@ class FrameRate(NamedTuple):
         """The whole seconds and the frame number of a frame's timecode; also for an array of frames."""
         tens, rest = divmod(frames, self.frames_before(10))
         minutes = (rest - self._skipped) * (rest > self._skipped) // self.frames_before(1)
-        return divmod(tens * 600 * self.nominal + rest + self._skipped * minutes, self.nominal)
+        number = tens * 600 * self.nominal + rest + self._skipped * minutes
+        return number // self.nominal, number % self.nominal
 
     def seconds(self, text: str) -> float:
         """As `parse_time`. A timecode is counted at this rate, whichever mark stands before its frames."""

@@ -2,15 +2,18 @@
 
 import unicodedata
 from collections.abc import Collection, Iterable
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from orchestration.archive.sheets import GivenFile, RowFaults, read_sheet, read_text
 from schemas.manifest import Manifest
 from schemas.tables import ALIASES
 from teikei.errors import Invalid
 from teikei.spelling import Phrase, fold
 from workers.store import Store
+
+if TYPE_CHECKING:
+    from orchestration.archive.sheets import GivenFile
 
 COLUMNS = {"name": ("名前", "名称", "正式名", "正式名称"), "alias": ("aliases", "別名", "別称")}
 Aliases = dict[str, tuple[str, str]]  # by the folded alias: the name, and the alias as it was written
@@ -28,8 +31,11 @@ def other_names(aliases: Aliases, key: str) -> list[str]:
     return [*sorted(names), *(alias for name, alias in aliases.values() if name in names)]
 
 
-def add_aliases(store: Store, file: GivenFile, replace: bool = False) -> int:
+def add_aliases(store: Store, file: "GivenFile", replace: bool = False) -> int:
     """Every row of a sheet, or none. An alias that had another name moves to the new one."""
+    # Imported late: it loads the kernels, which a search must not wait for.
+    from orchestration.archive.sheets import RowFaults, read_sheet, read_text
+
     table = read_sheet(file, COLUMNS, list(COLUMNS))
     added: Aliases = {}
 

@@ -89,7 +89,7 @@ def _merged(
 ) -> tuple[list[StoredLabel], list[StoredLabel]]:
     """The new labels, and the stored ones that they replace."""
     digests = current_digests(archive, {one.label.programme for one in judgements})
-    near, ranges = defaultdict(list), defaultdict(list)
+    near, ranges = defaultdict(list), defaultdict[str, list[Label]](list)
     for old in stored:
         for programme in {old.label.programme, *old.spans}:
             near[programme].append(old)
@@ -97,7 +97,7 @@ def _merged(
     for new in judgements:
         if new.label.verdict == Verdict.COMPLETE and not new.lost:
             ranges[new.label.programme].append(new.label)
-    added, replaced, repeated = [], {}, set[int]()
+    added, replaced, repeated = [], dict[int, StoredLabel](), set[int]()
     for new in {one.identity(): one for one in judgements if not one.stored}.values():
         label = new.label
         earlier = [old for old in near[label.programme] if _replaces(new, old)]

@@ -65,7 +65,7 @@ def lost_labels(archive: Archive) -> dict[str, int]:
     """By stored programme, how many of its labels and example trailers are out of use since their text is gone."""
     lost = Counter(one.label.programme for one in placed_labels(archive) if is_lost(one))
     if archive.manifest.example_trailers:
-        # Imported late: it loads the kernels, which a search must not wait for.
+        # Imported late: it loads the reader and the trailers' code, which most stores don't need here.
         from orchestration.archive.example_trailers import stored_examples
 
         lost.update(one.programme for one, is_gone in stored_examples(archive) if is_gone and one.programme)

@@ -38,8 +38,8 @@ def place_labels(archive: Archive, labels: Sequence[StoredLabel]) -> bool:
     quote_labels(archive, [one for own in unplaced.values() for one in own])
     for version, text in read_texts(archive, unplaced):
         for one in unplaced[version]:
-            spans = _find(one, text)
-            one.places += [Place(version, digests[version], *span) for span in spans or [(None, None)]]
+            places = [Place(version, digests[version], *span) for span in _find(one, text)]
+            one.places += places or [Place(version, digests[version], None, None)]
     for one in labels:
         found = {version: _spans(one, digests[version]) for version in versions[one.label.programme]}
         one.spans = {version: spans for version, spans in found.items() if spans}

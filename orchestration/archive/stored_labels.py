@@ -87,8 +87,9 @@ def _columns(store: Store, manifest: Manifest, names: list[str]) -> pa.Table:
 
 def _from_row(row: dict[str, Any]) -> StoredLabel:
     label = Label._make(map(row.pop, Label._fields))
-    places = [Place(**place) for place in row["places"] or ()]
-    return StoredLabel(label, **row | {"places": places, "added": row["added"] or 0})
+    row["places"] = [Place(**place) for place in row["places"] or ()]
+    row["added"] = row["added"] or 0
+    return StoredLabel(label, **row)
 
 
 def _to_row(one: StoredLabel) -> dict[str, Any]:

@@ -152,4 +152,5 @@ def _as_listed(one: StoredLabel) -> list[Label]:
 def _record(label: Label, one: StoredLabel) -> LabelRecord:
     where = (label.programme, label.start, label.end) if label.programme else (None, None, None)
     text = one.quote.text.replace("\n", " ") if one.quote and label.verdict != Verdict.COMPLETE else ""
-    return LabelRecord(*where, *label[3:], one.corrects, one.given_name, is_lost(one), one.added or None, text)
+    said = label.kind, label.name, label.verdict, one.corrects, one.given_name
+    return LabelRecord(*where, *said, is_lost(one), one.added or None, text)
