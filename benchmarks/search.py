@@ -20,7 +20,7 @@ import pyarrow.compute as pc
 
 from orchestration.archive.programmes import Archive
 from orchestration.archive.publishing import result_files
-from orchestration.archive.results import read_published
+from orchestration.services.selection import Selection
 from schemas.manifest import Manifest
 from schemas.tables import RESULT_FILES
 from teikei.versions import BINS
@@ -45,7 +45,7 @@ def multiply(source: Path, target: Path) -> None:
     archive, random = Archive(Store(str(target))), np.random.default_rng(0)
     store, index = archive.store, read_index(archive.store, archive.manifest)
     index = index.filter(pc.is_valid(index["segment"]))
-    copies = PASSAGES // sum(map(len, read_published(archive))) + 1
+    copies = PASSAGES // sum(map(len, Selection(archive).passages())) + 1
     runs = {key: result_files(archive, key) for key in archive.manifest.latest_results.values()}
     rows, files = [], {key: [] for key in runs}
     for copy in range(copies):

@@ -60,6 +60,13 @@ class TrainSpec(Spec):
     recipe: Recipe
     name: str | None = None
     promote: bool = False
+    force: bool = False  # promote it with no comparison
+
+
+class PromoteSpec(Spec):
+    job_kind = "promote"
+    model: str
+    force: bool = False
 
 
 class EvaluateSpec(Spec):

@@ -6,9 +6,12 @@ import pyarrow as pa
 import pytest
 
 from orchestration.archive.programmes import Archive
-from orchestration.archive.results import read_published
+from orchestration.archive.search_index import open_index
 from orchestration.cli.running import foreground_job
 from orchestration.pipelines.ingest.parsing import ingest_paths
+from orchestration.services.search.filters import Filters
+from orchestration.services.search.hits import find_hits
+from orchestration.services.selection import Selection
 from schemas.manifest import Results
 from schemas.tables import RESULT_FILES
 from teikei.passages.records import PASSAGES
@@ -119,7 +122,11 @@ def plant(store, found, model="first"):
 
 
 def published(store):
-    return [row for table in read_published(Archive(store)) for row in table.to_pylist()]
+    return [row for table in Selection(Archive(store)).passages() for row in table.to_pylist()]
+
+
+def search_passages(store, text, filters=None, limit=None):
+    return find_hits(open_index(store), text, filters or Filters(), limit)
 
 
 def _passage(programme, first, last, kind, name, score):

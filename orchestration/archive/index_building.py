@@ -1,14 +1,21 @@
 """Gathers the published passages into the tables of a search index."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from orchestration.archive.corrections import read_corrections
 from orchestration.archive.programmes import Archive
 from orchestration.archive.publishing import published_runs
-from orchestration.archive.results import FOUND, THRESHOLD, read_runs, shown_programmes, with_catalogue
+from orchestration.archive.results import (
+    FOUND,
+    THRESHOLD,
+    PassageReader,
+    read_runs,
+    with_catalogue,
+)
+from orchestration.archive.tellings import TELLING, version_groups
 from schemas.manifest import Manifest
 from schemas.packing import pack_table
 from teikei.addresses import group_keys
@@ -19,13 +26,16 @@ from workers.store import Store
 def build_index(store: Store, manifest: Manifest) -> pa.Buffer:
     archive = Archive(store, manifest)
     runs = published_runs(archive)
-    shown = shown_programmes(archive, runs, read_corrections(archive, {run.kind for run in runs}))
-    ids = shown["programme"].to_pylist()
     extracted = pa.array({segment for run in runs for segment in run.files}, pa.string())
-    programmes = archive.table("first_row", "sentences", only=ids)
+    programmes = archive.table("first_row", "sentences")
     programmes = programmes.append_column("extracted", pc.is_in(programmes["segment"], extracted))
+    groups = version_groups(archive, runs, programmes)
+    numbers = {programme: number for number, group in enumerate(groups) for programme in group}
+    ids = programmes["programme"].to_pylist()
+    programmes = programmes.append_column("group", pa.array([numbers.get(one, -1) for one in ids], pa.int32()))
 
-    passages = _sure_first(read_runs(archive, runs, ids, min_score=0, all_versions=True))
+    alone = read_runs(archive, runs, [one for one in ids if one not in numbers], min_score=0, all_versions=True)
+    passages = _sure_first(chain(map(_told_once, alone), PassageReader(archive, runs).tellings(groups)))
     spellings = pc.unique(passages["name"])
     passages["programme"] = pc.index_in(passages["programme"], programmes["programme"].combine_chunks())
     passages["name"] = pc.index_in(passages["name"], spellings)
@@ -38,9 +48,15 @@ def build_index(store: Store, manifest: Manifest) -> pa.Buffer:
     return pack_table(pa.table({name: _as_one_cell(table) for name, table in tables.items()}))
 
 
+def _told_once(table: pa.Table) -> pa.Table:
+    for field in TELLING:
+        table = table.append_column(field, pa.repeat(-1, len(table)))
+    return table
+
+
 def _sure_first(tables: Iterable[pa.Table]) -> dict[str, pa.Array]:
     """Most passages are below their threshold, and a usual search need not read those."""
-    schema = FOUND.append(THRESHOLD)
+    schema = pa.schema([*FOUND, THRESHOLD, *TELLING])
     schema = schema.set(schema.get_field_index("text"), pa.field("text", pa.large_string()))
     sure, others = [schema.empty_table()], []
     for table in tables:

@@ -2,10 +2,10 @@
 
 import re
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from schemas.manifest import Manifest, ModelEntry
-from teikei.errors import TeikeiError
+from teikei.errors import Invalid, NotFound
 from teikei.models import Model, bundled_kinds
 from workers.store import Store
 from workers.store.models import BUNDLED_PREFIX, load_model
@@ -40,19 +40,19 @@ def named_model(manifest: Manifest, name: str) -> Chosen:
         else manifest.promoted.get(name) or (bundled(name).name if name in bundled_kinds() else name)
     )
     if name not in models:
-        raise TeikeiError(f"There is no model {name!r}. The models are {', '.join(list(models)[-12:])}.")
+        raise NotFound(f"There is no model {name!r}. The models are {', '.join(list(models)[-12:])}.")
     return models[name]
 
 
 def choose_model(manifest: Manifest, kind: str, name: str | None = None) -> Chosen:
     """The one named, else the promoted one, else the bundled one."""
     if name is None and kind not in manifest.promoted and kind not in bundled_kinds():
-        raise TeikeiError(f"There is no model for {kind!r}. Add labels of that kind, then run `teikei train {kind}`.")
+        raise NotFound(f"There is no model for {kind!r}. Add labels of that kind, then run `teikei train {kind}`.")
     model = named_model(
         manifest, bundled(kind).name if name == "bundled" else name or manifest.promoted.get(kind) or bundled(kind).name
     )
     if model.kind != kind:
-        raise TeikeiError(f"The model {model.name!r} is for {model.kind}, not {kind}. See `teikei models list`.")
+        raise Invalid(f"The model {model.name!r} is for {model.kind}, not {kind}. See `teikei models list`.")
     return model
 
 
@@ -70,16 +70,14 @@ def passage_models(manifest: Manifest, kinds: list[str], name: str | None = None
     if not kinds and name not in (None, "bundled"):
         kinds = [named_model(manifest, str(name)).kind]
     if "trailer" in kinds:
-        raise TeikeiError("Trailers are not passages. Run `teikei trailer`.")
+        raise Invalid("Trailers are not passages. Run `teikei trailer`.")
     every = [kind for kind in [*bundled_kinds(), *([] if name else manifest.promoted)] if kind != "trailer"]
     return [choose_model(manifest, kind, name) for kind in dict.fromkeys(kinds or every)]
 
 
 def check_name(name: str | None) -> None:
     if name is not None and (not _NAME.fullmatch(name) or name.startswith("bundled")):
-        raise TeikeiError(
-            f"{name!r} can't name a model. Use letters, digits and . + - _, and don't start with bundled."
-        )
+        raise Invalid(f"{name!r} can't name a model. Use letters, digits and . + - _, and don't start with bundled.")
 
 
 def save_model(store: Store, model: Model, name: str | None = None) -> Chosen:
@@ -108,34 +106,6 @@ def save_model(store: Store, model: Model, name: str | None = None) -> Chosen:
 
     store.commit(change)
     return chosen
-
-
-def list_models(manifest: Manifest) -> list[dict[str, Any]]:
-    return [
-        {
-            "name": name,
-            "kind": model.kind,
-            "method": manifest.models[name].method if name in manifest.models else "default",
-            "created": manifest.models[name].created if name in manifest.models else None,
-            "in_use": manifest.promoted.get(model.kind, bundled(model.kind).name) == name,
-        }
-        for name, model in all_models(manifest).items()
-    ]
-
-
-def describe_model(store: Store, name: str, patterns: int) -> dict[str, Any]:
-    chosen = named_model(store.manifest(), name)
-    model, parts = chosen.load(store), []
-    for part, ensemble in model.ensembles().items():
-        stumps = sorted(ensemble.described(), key=lambda stump: -abs(stump[1]))
-        strongest = [{"pattern": pattern, "vote": vote} for pattern, vote in stumps[:patterns]]
-        parts.append({"name": part, "rounds": len(ensemble.losses), "stumps": len(stumps), "strongest": strongest})
-    return {
-        "name": chosen.name,
-        **model.model_dump(include={"kind", "method", "data"}),
-        "scores": model.held_out_scores,
-        "parts": parts,
-    }
 
 
 def _short(file: str) -> str:

@@ -130,7 +130,8 @@ def use_model(store: Store, manifest: Manifest, model: Chosen) -> None:
     if (current := model_in_use(manifest, model.kind)) and current.name != model.name:
         manifest.earlier_models.setdefault(model.kind, []).append(current.name)
     manifest.promoted[model.kind] = model.name
-    publish(store, manifest, model)
+    if model.kind != "trailer":  # trailers are read from one run alone, so a partial one would hide the rest
+        publish(store, manifest, model)
 
 
 def promote(store: Store, name: str) -> Chosen:

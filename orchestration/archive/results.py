@@ -8,12 +8,15 @@ import pyarrow.compute as pc
 from orchestration.archive.catalogue import read_catalogue
 from orchestration.archive.corrections import corrected, read_corrections
 from orchestration.archive.models import Chosen
-from orchestration.archive.programmes import Archive
-from orchestration.archive.publishing import Run, model_runs, published_runs
+from orchestration.archive.programmes import Archive, by_segment, live_rows
+from orchestration.archive.publishing import Run, model_runs
+from orchestration.archive.tellings import version_groups, with_tellings
 from schemas.tables import CATALOGUE
 from teikei.passages.records import PASSAGES, REASONS
 
 _PROGRAMMES_AT_ONCE = 20_000
+_GROUPS_AT_ONCE = 10_000
+_ORDER = ("programme", "first_sentence", "kind", "key_start", "name")
 CARRIED = pa.schema(
     [*(field for field in CATALOGUE if field.name not in ("programme", "blurb")), ("versions", pa.list_(pa.string()))]
 )
@@ -35,17 +38,6 @@ def read_passages(
     return _carrying(archive, read_runs(archive, runs, only, min_score, reasons, all_versions))
 
 
-def read_published(
-    archive: Archive,
-    only: Collection[str] | None = None,
-    min_score: float | None = None,
-    kinds: Collection[str] = (),
-) -> Iterator[pa.Table]:
-    """As `read_passages`, of the stored results that search uses."""
-    runs = [run for run in published_runs(archive) if not kinds or run.kind in kinds]
-    return _carrying(archive, read_runs(archive, runs, only, min_score))
-
-
 def read_runs(
     archive: Archive,
     runs: Sequence[Run],
@@ -54,43 +46,62 @@ def read_runs(
     reasons: bool = False,
     all_versions: bool = False,
 ) -> Iterator[pa.Table]:
-    """With the reviewers' corrections. Beside the columns of FOUND, each has its model's `threshold`."""
-    corrections = read_corrections(archive, {run.kind for run in runs})
-    programmes = archive.table(only=only) if all_versions else shown_programmes(archive, runs, corrections, only)
-    schema = (FOUND.append(REASONS) if reasons else FOUND).append(THRESHOLD)
+    """With the reviewers' corrections. Beside the columns of FOUND, each has its model's `threshold`.
+
+    A passage that several of the programmes' versions have is given once, unless `all_versions` is set.
+    """
+    reader, programmes = PassageReader(archive, runs, reasons), archive.table(only=only)
+    groups = [] if all_versions else version_groups(archive, runs, programmes)
+    grouped = pa.array([programme for group in groups for programme in group], pa.string())
+    unrepeated = reader.unrepeated(groups, min_score)
     for first in range(0, len(programmes), _PROGRAMMES_AT_ONCE):
-        some, tables = programmes.slice(first, _PROGRAMMES_AT_ONCE), [schema.empty_table()]
-        for row in some.group_by("segment").aggregate([("programme", "list")]).to_pylist():
-            # A segment may still hold a programme that has since been replaced or removed.
-            live = pa.array(row["programme_list"], pa.string())
-            for run in runs:
-                for file in run.files.get(row["segment"], ()):
-                    table = archive.store.get_table(file, PASSAGES.names + [REASONS.name] * reasons)
+        some = programmes.slice(first, _PROGRAMMES_AT_ONCE)
+        alone = reader.read(some.filter(pc.invert(pc.is_in(some["programme"], grouped))), min_score)
+        if len(table := pa.concat_tables([alone, live_rows(unrepeated, some["programme"].to_pylist())])):
+            yield table.sort_by([(name, "ascending") for name in _ORDER])
+
+
+class PassageReader:
+    """Reads some runs' passages, with the reviewers' corrections."""
+
+    def __init__(self, archive: Archive, runs: Sequence[Run], reasons: bool = False) -> None:
+        self._archive, self._runs, self._reasons = archive, runs, reasons
+        self._corrections = read_corrections(archive, {run.kind for run in runs})
+        self._schema = (FOUND.append(REASONS) if reasons else FOUND).append(THRESHOLD)
+
+    def read(self, programmes: pa.Table, min_score: float | None) -> pa.Table:
+        """Those of some rows of the index, in no order."""
+        tables = [self._schema.empty_table()]
+        for segment, live in by_segment(programmes):
+            for run in self._runs:
+                for file in run.files.get(segment, ()):
+                    table = self._archive.store.get_table(file, PASSAGES.names + [REASONS.name] * self._reasons)
                     least = run.threshold if min_score is None else min_score
-                    table = table.filter(
-                        pc.and_(pc.is_in(table["programme"], live), pc.greater_equal(table["score"], least))
-                    )
+                    table = live_rows(table.filter(pc.greater_equal(table["score"], least)), live)
                     for name, value in (("model", run.model), ("reviewed", False), ("threshold", run.threshold)):
                         table = table.append_column(name, pa.repeat(value, len(table)))
-                    tables.append(table.select(schema.names).cast(schema))
-        own = {one: corrections[one] for one in corrections.keys() & some["programme"].to_pylist()}
-        if len(table := corrected(archive, pa.concat_tables(tables), own)):
-            order = ("programme", "first_sentence", "kind", "key_start", "name")
-            yield table.sort_by([(name, "ascending") for name in order])
+                    tables.append(table.select(self._schema.names).cast(self._schema))
+        own = {one: self._corrections[one] for one in self._corrections.keys() & programmes["programme"].to_pylist()}
+        return corrected(self._archive, pa.concat_tables(tables), own)
 
+    def tellings(self, groups: Sequence[Sequence[str]]) -> Iterator[pa.Table]:
+        """Every passage of these versions, at any score, with the columns of TELLING."""
+        count = 0
+        for start in range(0, len(groups), _GROUPS_AT_ONCE):
+            some = groups[start : start + _GROUPS_AT_ONCE]
+            ids = [programme for group in some for programme in group]
+            table = self.read(self._archive.table(only=ids), 0).sort_by([(name, "ascending") for name in _ORDER])
+            yield with_tellings(self._archive, table, some, 2 * count)
+            count += len(table)
 
-def shown_programmes(
-    archive: Archive, runs: Sequence[Run], reviewed: Collection[str], only: Collection[str] | None = None
-) -> pa.Table:
-    """One version of each, in order of id: the first that was reviewed, else extracted, else the first of all."""
-    table, extracted = archive.table(only=only), {segment for run in runs for segment in run.files}
-    repeats = table.filter(pc.is_in(table["programme"], pa.array(list(archive.versions), pa.string())))
-    segments = dict(zip(repeats["programme"].to_pylist(), repeats["segment"].to_pylist(), strict=True))
-    shown: dict[str, str] = {}
-    for programme in sorted(segments, key=lambda one: (one not in reviewed, segments[one] not in extracted)):
-        shown.setdefault(archive.first_version(programme), programme)
-    hidden = pa.array(segments.keys() - shown.values(), pa.string())
-    return table.filter(pc.invert(pc.is_in(table["programme"], hidden)))
+    def unrepeated(self, groups: Sequence[Sequence[str]], min_score: float | None) -> pa.Table:
+        """Each passage of these versions once. Its first telling's score decides, even if a later one's is higher."""
+        tables = [self._schema.empty_table()]
+        for table in self.tellings(groups):
+            least = pc.fill_null(table["threshold"], 0.0) if min_score is None else min_score
+            wanted = pc.and_(pc.equal(table["item"], table["telling"]), pc.greater_equal(table["score"], least))
+            tables.append(table.filter(wanted).select(self._schema.names))
+        return pa.concat_tables(tables)
 
 
 def _carrying(archive: Archive, tables: Iterator[pa.Table]) -> Iterator[pa.Table]:

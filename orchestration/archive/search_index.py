@@ -8,12 +8,12 @@ import pyarrow as pa
 
 from schemas.manifest import Manifest
 from schemas.packing import unpack_table
-from teikei.errors import TeikeiError
+from teikei.errors import NotFound
 from workers.cache import cached
 from workers.store import Store, digest
 
-# Raise it whenever `building` or `teikei.spelling.fold` would write something else.
-INDEX_FORMAT = 2
+# Raise it whenever `index_building` or `teikei.spelling.fold` would write something else.
+INDEX_FORMAT = 3
 _SOURCES = {"index", "labels", "catalogue", "results", "latest_results"}
 _QUICKLY_INDEXED = 20_000  # files
 
@@ -22,12 +22,13 @@ class Index(NamedTuple):
     store: Store
     manifest: Manifest
     passages: pa.Table  # those that reach their threshold, then the rest; `programme` and `name` are row numbers
-    programmes: pa.Table  # one version of each, with its catalogue entry and where its sentences are
+    # Each with its catalogue entry and where its sentences are. Versions share a `group`, which is -1 for a lone one.
+    programmes: pa.Table
     names: pa.Table  # each spelling, its folded `key`, and the `group` that it shares with other forms of its address
 
     def records(self, rows: object) -> pa.Table:
         """These passages, with the columns that `orchestration.archive.results.read_passages` gives."""
-        table = self.passages.take(rows).drop_columns("threshold")
+        table = self.passages.take(rows).drop_columns(["threshold", "item", "telling"])
         carried = self.catalogue(table["programme"])
         table = table.set_column(0, "programme", carried["programme"])
         table = table.set_column(2, "name", self.names["name"].take(table["name"]))
@@ -35,7 +36,9 @@ class Index(NamedTuple):
         return pa.table(columns | {name: carried[name] for name in carried.column_names})
 
     def catalogue(self, programmes: object) -> pa.Table:
-        return self.programmes.drop_columns(["segment", "first_row", "sentences", "extracted"]).take(programmes)
+        return self.programmes.drop_columns(["segment", "first_row", "sentences", "extracted", "group"]).take(
+            programmes
+        )
 
     def unextracted(self) -> int:
         """How many programmes no model has read."""
@@ -46,7 +49,7 @@ def open_index(store: Store, on_building: Callable[[], None] | None = None) -> I
     """Built first, if anything has changed since it last was."""
     manifest = store.manifest()
     if not manifest.index:
-        raise TeikeiError(f"{store.address} holds no programmes. Run `teikei extract FOLDER`, or set TEIKEI_STORE.")
+        raise NotFound(f"{store.address} holds no programmes. Run `teikei extract FOLDER`, or set TEIKEI_STORE.")
 
     def build() -> pa.Buffer:
         if on_building and _is_large(manifest):
@@ -56,7 +59,7 @@ def open_index(store: Store, on_building: Callable[[], None] | None = None) -> I
         return build_index(store, manifest)
 
     state = digest(manifest.model_dump_json(include=_SOURCES).encode())
-    packed = unpack_table(cached(f"search-{INDEX_FORMAT}-{state}", build))
+    packed = unpack_table(cached(f"search-{INDEX_FORMAT}-{state}", build, store))
     return Index(store, manifest, *(pa.Table.from_struct_array(column.chunk(0).values) for column in packed.columns))
 
 

@@ -10,7 +10,6 @@ import typer
 
 from orchestration.cli.options import Kinds, MinScore, Output, Series, Since, Until
 from orchestration.cli.output import check_output, chosen_format, counted, existing_store, opened, output_file, say
-from orchestration.cli.running import open_store
 from teikei.exports import HANDLES, MIN_LENGTH
 
 if TYPE_CHECKING:
@@ -93,7 +92,7 @@ def report(
     if model and (programmes or search or kind or series or since or until or min_score is not None):
         raise typer.BadParameter("a model's report has no programmes to choose among", param_hint="--model")
     if model:
-        page = model_report(Archive(open_store()), model, title)
+        page = model_report(Archive(existing_store()), model, title)
     else:
         selection = _selection(programmes, search, kind, series, since, until, min_score)
         page = programme_report(selection, title, transcripts, say)

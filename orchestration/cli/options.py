@@ -18,6 +18,7 @@ SheetFormat = Annotated[
 ]
 Detach = Annotated[bool, typer.Option("--detach", help="Leave the job to the orchestrator, and print its id.")]
 Fast = Annotated[bool, typer.Option("--fast", help="Leave out the encoder stage: quicker, and less accurate.")]
+Force = Annotated[bool, typer.Option("--force", help="Promote it with no comparison, even if it is worse.")]
 Kind = Annotated[str, typer.Argument(help="place, person, trailer, or a kind of your own.")]
 ModelName = Annotated[str | None, typer.Option("--model", help="Default: the promoted model, else the bundled one.")]
 MinScore = Annotated[

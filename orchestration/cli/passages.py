@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from orchestration.cli.options import Detach, Fast, Format, MinScore, ModelName, Output, Paths, Prefix
-from orchestration.cli.output import Record, chosen_format, counted, say, write_records
+from orchestration.cli.output import Record, check_output, chosen_format, counted, existing_store, say, write_records
 from orchestration.cli.running import detach_job, finish, foreground_job, report_ingest
 from orchestration.cli.trailers import write_trailers
 
@@ -60,10 +60,7 @@ def extract(
     detach: Detach = False,
 ) -> None:
     """Ingest the paths, then find and store their passages. With no path, the whole archive's."""
-    from orchestration.archive.programmes import Archive
-    from orchestration.archive.results import read_passages
-    from orchestration.archive.search_index import prepare_index
-    from orchestration.pipelines.standard_jobs import extract_job
+    from orchestration.services import extraction
     from schemas.jobs import ExtractSpec
     from teikei.labels import read_kind
 
@@ -71,16 +68,15 @@ def extract(
     spec = ExtractSpec(paths=paths or [], prefix=prefix, kinds=kinds, model=model, reasons=explain, fast=fast)
     if detach:
         return detach_job(spec, output)
-    with foreground_job(spec=spec) as job:
-        models, ingested = extract_job(job, spec)
-    if ingested:
-        report_ingest(ingested)
-    only = ingested.programmes if ingested else None
-    tables = read_passages(Archive(job.store), models, only, min_score, explain, all_versions, fast)
-    count = write_passages((row for table in tables for row in table.to_pylist()), format_, output)
-    say(f"{counted(count, 'passage')}.")
-    prepare_index(job.store, whole=not paths)
-    finish(job, ingested)
+    check_output(output, format_, paths)
+    with foreground_job(None if paths else existing_store(), spec=spec) as job:
+        done = extraction.extract(job, spec, min_score, all_versions)
+    if done.ingested:
+        report_ingest(done.ingested)
+    say(f"{counted(write_passages(done.passages, format_, output), 'passage')}.")
+    for name in done.trials:
+        say(f"{name} is not in use, so search and exports are unchanged. `teikei models promote {name}` changes them.")
+    finish(job, done.ingested)
 
 
 def write_passages(passages: Iterable[Record], format_: str | None, output: Path | None) -> int:

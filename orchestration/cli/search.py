@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from orchestration.cli.options import Format, Kinds, MinScore, Output, Series, Since, Until
-from orchestration.cli.output import Record, chosen_format, counted, say, write_records
+from orchestration.cli.output import Record, check_output, chosen_format, counted, existing_store, say, write_records
 from orchestration.cli.running import open_store
 
 if TYPE_CHECKING:
     from orchestration.archive.search_index import Index
-    from orchestration.services.search.filters import Filters
+    from orchestration.services.search.mentions import Mentions
 
 app = typer.Typer()
 aliases = typer.Typer(no_args_is_help=True, help="Other names that search takes for the same thing.")
@@ -35,30 +35,30 @@ def search(
     output: Output = None,
 ) -> None:
     """Find stored passages by name or text, best first."""
+    from orchestration.services.search import searching
     from orchestration.services.search.filters import Filters
-    from orchestration.services.search.hits import find_hits
-    from orchestration.services.search.mentions import find_mentions
-    from teikei.exports.frames import with_timecodes
 
     if mentions and (kind or min_score is not None):
         raise typer.BadParameter("a sentence has no kind or score", param_hint="--mentions")
-    words, filters, index = " ".join(text), Filters(kind or (), series or (), since, until, min_score), _index()
+    check_output(output, format_)
+    filters = Filters(kind or (), series or (), since, until, min_score)
     limit = (_SHOWN if limit is None and not output else limit) or None
-    found = (find_mentions if mentions else find_hits)(index, words, filters, limit and limit + 1)
-    records = with_timecodes(found.slice(0, limit)).to_pylist()
-    columns = ["programme", "timecode", *(() if mentions else ("kind", "name", "score")), "text"]
+    found = searching.search(_index(), searching.SearchSpec(" ".join(text), filters, mentions, limit))
+    records = found.hits.to_pylist()
     if chosen_format(format_, output) == "table":
+        columns = ["programme", "timecode", *(() if mentions else ("kind", "name", "score")), "text"]
         write_records(map(_for_table, records), columns, format_, output)
     else:
-        write_records(records, found.column_names, format_, output)
-    if len(found) > len(records):
+        write_records(records, found.hits.column_names, format_, output)
+    if found.more:
         say(f"The first {limit:,}. There are more: --limit 0 gives all.")
-    elif records or mentions:
-        say(f"{counted(len(records), 'mention' if mentions else 'passage')}.")
+    elif found.mentions:
+        _say_mentions(found.mentions)
     else:
-        _say_mentions(index, words, filters)
-    if not mentions and (waiting := index.unextracted()):
-        say(f"Not yet extracted, and so not searched: {counted(waiting, 'programme')}. Run `teikei extract`.")
+        say(f"{counted(len(records), 'mention' if mentions else 'passage')}.")
+    if found.unextracted:
+        waiting = counted(found.unextracted, "programme")
+        say(f"Not yet extracted, and so not searched: {waiting}. Run `teikei extract`.")
 
 
 @app.command()
@@ -77,6 +77,7 @@ def names(
     from orchestration.services.search.filters import Filters
     from orchestration.services.search.names import list_names
 
+    check_output(output, format_)
     records = islice(
         list_names(_index(), Filters(kind or (), series or (), since, until, min_score), text), limit or None
     )
@@ -100,7 +101,7 @@ def list_aliases(format_: Format = None, output: Output = None) -> None:
     """List the aliases. Edit the CSV, and give it to `teikei aliases add --replace`."""
     from orchestration.archive.aliases import read_aliases
 
-    pairs = read_aliases(store := open_store(), store.manifest()).values()
+    pairs = read_aliases(store := existing_store(), store.manifest()).values()
     write_records(({"name": name, "alias": alias} for name, alias in pairs), ["name", "alias"], format_, output)
 
 
@@ -109,13 +110,13 @@ def remove_aliases(names: Annotated[list[str], typer.Argument(help="Aliases, or 
     """Remove aliases."""
     from orchestration.archive.aliases import remove_aliases
 
-    say(f"Aliases removed: {remove_aliases(open_store(), names):,}.")
+    say(f"Aliases removed: {remove_aliases(existing_store(), names):,}.")
 
 
 def _index() -> "Index":
     from orchestration.archive.search_index import open_index
 
-    return open_index(open_store(), lambda: say("Indexing, since the store has changed. The next search is quick."))
+    return open_index(existing_store(), lambda: say("Indexing, since the store has changed. The next search is quick."))
 
 
 def _for_table(record: Record) -> Record:
@@ -123,10 +124,7 @@ def _for_table(record: Record) -> Record:
     return {**record, "timecode": record["start_timecode"] or untimed, "text": record["snippet"]}
 
 
-def _say_mentions(index: "Index", text: str, filters: "Filters") -> None:
-    from orchestration.services.search.mentions import count_mentions
-
-    found = count_mentions(index, text, filters)
+def _say_mentions(found: "Mentions") -> None:
     count = f"{counted(found.sentences, 'mention')} in {counted(found.programmes, 'programme')}"
     if found.searched < found.of:
         say(f"No passage. {count}, of the first {found.searched:,}; --mentions searches all {found.of:,}.")

@@ -1,17 +1,14 @@
 """teikei train, teikei evaluate."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from orchestration.cli.options import Detach, Fast, Format, Kind, Method, MinScore, ModelName, Output
-from orchestration.cli.output import chosen_format, opened, say, write_records
+from orchestration.cli.options import Detach, Fast, Force, Format, Kind, Method, MinScore, ModelName, Output
+from orchestration.cli.output import check_output, chosen_format, existing_store, opened, say, write_records
 from orchestration.cli.running import detach_job, foreground_job
 from orchestration.cli.trailer_scores import write_trailer_scores
-
-if TYPE_CHECKING:
-    from schemas.jobs import Recipe
 
 app = typer.Typer()
 _Stages = Annotated[int | None, typer.Option(min=1, help="Stages of the cascade. Default: 2.")]
@@ -25,7 +22,8 @@ def train(
     kind: Kind,
     method: Method = "default",
     name: Annotated[str | None, typer.Option(help="Default: the kind and a digest.")] = None,
-    promote: Annotated[bool, typer.Option("--promote", help="Use it from now on.")] = False,
+    promote: Annotated[bool, typer.Option("--promote", help="Use it from now on, unless it is worse.")] = False,
+    force: Force = False,
     from_scratch: _FromScratch = False,
     names: Annotated[Path | None, typer.Option(help="A text file of your own names, one a line.")] = None,
     stages: _Stages = None,
@@ -35,12 +33,14 @@ def train(
     detach: Detach = False,
 ) -> None:
     """Train a model on the store's labels, and print its name."""
-    from orchestration.pipelines.standard_jobs import train_job
+    from orchestration.services import training
     from schemas.jobs import TrainSpec
     from teikei.captions.decoding import decode
 
+    if force and not promote:
+        raise typer.BadParameter("it goes with --promote", param_hint="--force")
     listed = decode(names.read_bytes(), str(names)).splitlines() if names else []
-    recipe = _recipe(
+    recipe = training.make_recipe(
         kind,
         method,
         from_scratch,
@@ -50,18 +50,18 @@ def train(
         without=without or [],
         names=listed,
     )
-    spec = TrainSpec(recipe=recipe, name=name, promote=promote)
+    spec = TrainSpec(recipe=recipe, name=name, promote=promote, force=force)
     if detach:
         return detach_job(spec)
     with foreground_job(spec=spec) as job:
-        model = train_job(job, spec)
+        model = training.train(job, spec)
     print(model.name)
-    in_use = job.store.manifest().promoted.get(model.kind) == model.name
-    say(
-        f"It is now the {model.kind} model."
-        if in_use
-        else f"Try it with --model {model.name}, and keep it with `teikei models promote {model.name}`."
-    )
+    if model.comparison and model.comparison.evidence:
+        say(str(model.comparison))
+    if model.in_use:
+        say(f"It is now the {model.kind} model.")
+    else:
+        say(f"Try it with --model {model.name}, and keep it with `teikei models promote {model.name}`.")
 
 
 @app.command()
@@ -86,10 +86,10 @@ def evaluate(
     detach: Detach = False,
 ) -> None:
     """Score a model on labelled programmes that it was not trained on. If there are none, cross-validate."""
-    from orchestration.pipelines.standard_jobs import evaluate_job
+    from orchestration.services import training
     from schemas.jobs import EvaluateSpec
 
-    recipe = _recipe(kind, method, True, stages=stages, rounds=rounds, without=without or [])
+    recipe = training.make_recipe(kind, method, True, stages=stages, rounds=rounds, without=without or [])
     retrain = cross_validate or by_series or method != "default" or stages or rounds or without
     if model and retrain:
         raise typer.BadParameter("a trained model is scored as it is; drop the training options", param_hint="--model")
@@ -100,9 +100,11 @@ def evaluate(
     )
     if detach:
         return detach_job(spec, output)
-    with foreground_job(spec=spec) as job:
-        report = evaluate_job(job, spec)
-    if seen_by := job.result.get("seen_by"):
+    check_output(output, format_)
+    check_output(rating_sheet, formats={"csv": (".csv",)})
+    with foreground_job(existing_store(), spec=spec) as job:
+        report, seen_by = training.evaluate(job, spec)
+    if seen_by:
         say(f"{seen_by} was trained on every labelled programme, so its method was cross-validated instead.")
     if recipe.kind == "trailer":
         write_trailer_scores(report, format_, output, rating_sheet)
@@ -111,16 +113,6 @@ def evaluate(
             file.write(_as_text(report))
     else:
         write_records([report], [], format_, output)
-
-
-def _recipe(kind: str, method: str, from_scratch: bool, **settings: Any) -> "Recipe":
-    from schemas.jobs import Recipe
-    from teikei.labels import read_kind
-    from teikei.models import bundled_kinds
-
-    kind = read_kind(kind)
-    base = "bundled" if kind in bundled_kinds() and method == "default" and not from_scratch else None
-    return Recipe.model_validate({"kind": kind, "method": method, "base": base, **settings})
 
 
 def _as_text(report: dict[str, Any]) -> str:
@@ -133,4 +125,19 @@ def _as_text(report: dict[str, Any]) -> str:
             lines.append(f"  {table.replace('_', ' '):<18}" + "".join(f"{cell:>22}" for cell in cells))
         for name, (low, high) in stage["intervals"].items():
             lines.append(f"  {name.replace('_', ' '):<18}{stage[name]:>6.3f}  (95%: {low:.3f} to {high:.3f})")
+    if "in_use" in report:
+        lines += ["", *_beside(report["in_use"])]
     return "\n".join(lines) + "\n"
+
+
+def _beside(in_use: dict[str, Any]) -> list[str]:
+    if not in_use["scores"]:
+        return [f"The model in use, {in_use['model']}, was trained on every labelled programme, so it has no score."]
+    lines = [
+        f"Beside the model in use: {in_use['labels']:,} passages in {in_use['programmes']:,} unseen programmes",
+        f"  {'precision':>9}{'recall':>8}{'f1':>7}",
+    ]
+    for row in in_use["scores"]:
+        note = " (in use)" if row["model"] == in_use["model"] else ""
+        lines.append(f"  {row['precision']:>9.3f}{row['recall']:>8.3f}{row['f1']:>7.3f}  {row['model']}{note}")
+    return lines

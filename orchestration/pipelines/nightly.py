@@ -11,7 +11,7 @@ from orchestration.engine.leases import LeaseLost
 from orchestration.pipelines.extraction import extract_passages
 from orchestration.pipelines.ingest.parsing import Ingested, ingest_paths, reparse_outdated
 from orchestration.pipelines.trailers.composing import store_trailers
-from orchestration.pipelines.training.promotion import retrain
+from orchestration.pipelines.training.retraining import retrain
 from schemas.jobs import NightlySpec
 from teikei.errors import TeikeiError
 

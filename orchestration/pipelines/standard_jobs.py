@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from orchestration.archive.models import Chosen, check_name, choose_model, passage_models
+from orchestration.archive.models import Chosen, check_name, choose_model, named_model, passage_models
 from orchestration.archive.programmes import Archive
-from orchestration.archive.publishing import promote
 from orchestration.engine.context import Job
 from orchestration.pipelines.extraction import extract_passages
 from orchestration.pipelines.ingest.parsing import Ingested, ingest_paths, reparse_outdated
 from orchestration.pipelines.ingest.scanning import resolve_paths
-from schemas.jobs import EvaluateSpec, ExtractSpec, FilesSpec, IngestSpec, Spec, TrainSpec
+from schemas.jobs import EvaluateSpec, ExtractSpec, FilesSpec, IngestSpec, PromoteSpec, Spec, TrainSpec
 from teikei.errors import NotFound
 from workers.store import Store
 
@@ -23,6 +22,8 @@ def check_spec(store: Store, spec: Spec) -> None:
         passage_models(manifest, spec.kinds, spec.model)
     if isinstance(spec, TrainSpec):
         check_name(spec.name)
+    if isinstance(spec, PromoteSpec):
+        named_model(manifest, spec.model)
     if isinstance(spec, EvaluateSpec) and spec.model:
         choose_model(manifest, spec.recipe.kind, spec.model)
 
@@ -46,17 +47,18 @@ def extract_job(job: Job, spec: ExtractSpec) -> tuple[list[Chosen], Ingested | N
 
 def train_job(job: Job, spec: TrainSpec) -> Chosen:
     from orchestration.pipelines.training.passages import train
+    from orchestration.pipelines.training.promotion import promote_if_no_worse
 
     model = Chosen(*job.step("model", lambda: train(job, spec.recipe, spec.name)))
-    if spec.promote:
-        promote(job.store, model.name)
     job.result["model"] = model.name
+    if spec.promote:
+        promote_if_no_worse(job, model, spec.force, spec.recipe)
     return model
 
 
 def evaluate_job(job: Job, spec: EvaluateSpec) -> dict[str, Any]:
     """`seen_by` in the job's result names a model that could not be scored, having seen every labelled programme."""
-    from orchestration.pipelines.evaluation import cross_validate, evaluate
+    from orchestration.pipelines.evaluation import beside_model_in_use, cross_validate, evaluate
 
     if spec.recipe.kind == "trailer":
         from orchestration.pipelines.trailers.evaluation import evaluate_trailers
@@ -69,4 +71,6 @@ def evaluate_job(job: Job, spec: EvaluateSpec) -> dict[str, Any]:
         if (report := evaluate(job, chosen, spec.min_score, spec.fast)) is None:
             job.result["seen_by"], recipe.method = chosen.name, chosen.load(job.store).method
     report = job.result["report"] = report or cross_validate(job, recipe, spec.by_series, spec.min_score, spec.fast)
+    if spec.model:
+        report |= beside_model_in_use(job, choose_model(manifest, recipe.kind, spec.model), spec.min_score, spec.fast)
     return report

@@ -77,7 +77,7 @@ class _Records:
         if not self.trailers:
             waiting = len(self.selection.unread())
         else:
-            waiting = 0 if self.written == self.limit else len(self.selection.programmes) - len(self.programmes)
+            waiting = 0 if self.written == self.limit else len(self.selection.one_version_each) - len(self.programmes)
         lost = {} if self.trailers else lost_labels(self.selection.archive)
         unused = sum(lost[programme] for programme in lost.keys() & self.selection.programmes)
         return Exported(self.written, self.untimed, self.before_footage, waiting, unused)

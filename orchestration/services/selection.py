@@ -7,21 +7,21 @@ from itertools import islice
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from orchestration.archive.corrections import read_corrections
 from orchestration.archive.programmes import Archive
 from orchestration.archive.publishing import Run, published_runs
 from orchestration.archive.results import (
     CARRIED,
     FOUND,
+    PassageReader,
     read_runs,
-    shown_programmes,
     with_catalogue,
 )
 from orchestration.archive.search_index import open_index
+from orchestration.archive.tellings import version_groups
 from orchestration.archive.trailers import read_trailers
 from orchestration.services.search.filters import Filters
 from orchestration.services.search.hits import find_hits
-from teikei.errors import TeikeiError
+from teikei.errors import NotFound
 from teikei.labels import read_kind
 
 PASSAGE_ROWS = pa.schema([*FOUND, *CARRIED])
@@ -44,13 +44,13 @@ _TRAILERS_AT_ONCE = 20_000
 
 
 class Selection:
-    """Programmes that are named are taken as they are. Otherwise each is there in one version, as in a search."""
+    """Programmes that are named are taken as they are. Otherwise what versions repeat is there once."""
 
     def __init__(
         self, archive: Archive, names: Sequence[str] = (), filters: Filters | None = None, search: str | None = None
     ) -> None:
         if not archive.manifest.index:
-            raise TeikeiError(
+            raise NotFound(
                 f"{archive.store.address} holds no programmes. Run `teikei extract FOLDER`, or set TEIKEI_STORE."
             )
         self.archive, self.names, self.filters, self.search = archive, names, filters or Filters(), search
@@ -60,24 +60,38 @@ class Selection:
         runs, kinds = published_runs(self.archive), set(map(read_kind, self.filters.kinds))
         if unknown := kinds - {run.kind for run in runs}:
             hint = "Use --trailers." if "trailer" in unknown else f"Run `teikei extract --kind {min(unknown)}`."
-            raise TeikeiError(f"No passage of the kind {min(unknown)!r} is stored. {hint}")
+            raise NotFound(f"No passage of the kind {min(unknown)!r} is stored. {hint}")
         return [run for run in runs if not kinds or run.kind in kinds]
 
     @cached_property
     def programmes(self) -> list[str]:
-        """In order of id."""
+        """In order of id: `one_version_each`, and the other versions that have a passage of their own."""
+        if not self._groups:
+            return self.one_version_each
+        own = PassageReader(self.archive, self.runs).unrepeated(self._groups, self.filters.min_score)
+        return sorted({*self.one_version_each, *own["programme"].to_pylist()})
+
+    @cached_property
+    def one_version_each(self) -> list[str]:
+        return sorted(set(self._chosen).difference(*(group[1:] for group in self._groups)))
+
+    @cached_property
+    def _chosen(self) -> list[str]:
         if self.names:
-            return sorted(set(map(self.archive.resolve, self.names)))
+            return list(set(map(self.archive.resolve, self.names)))
         if self.search is not None:
-            chosen = pc.unique(self.hits["programme"])
-        elif self.filters.series or self.filters.since or self.filters.until:
+            return list(pc.unique(self.hits["programme"]).to_pylist())
+        if self.filters.series or self.filters.since or self.filters.until:
             index = open_index(self.archive.store)
-            chosen = index.programmes["programme"].filter(self.filters.programmes(index))
-        else:
-            runs = published_runs(self.archive)
-            reviewed = read_corrections(self.archive, {run.kind for run in runs})
-            chosen = shown_programmes(self.archive, runs, reviewed)["programme"]
-        return sorted(chosen.to_pylist())
+            return list(index.programmes["programme"].filter(self.filters.programmes(index)).to_pylist())
+        return self.archive.ids
+
+    @cached_property
+    def _groups(self) -> list[list[str]]:
+        """The chosen versions whose repeats are to be left out."""
+        if self.names or self.search is not None:
+            return []
+        return version_groups(self.archive, published_runs(self.archive), self.archive.table(only=self._chosen))
 
     @cached_property
     def hits(self) -> pa.Table:
@@ -87,18 +101,20 @@ class Selection:
 
     def unread(self) -> set[str]:
         """The programmes that no model has read."""
-        table = self.archive.table(only=None if self.search is not None else self.programmes)
+        table = self.archive.table(only=None if self.search is not None else self._chosen)
         read = pa.array({segment for run in self.runs for segment in run.files}, pa.string())
         return set(table.filter(pc.invert(pc.is_in(table["segment"], read)))["programme"].to_pylist())
 
     def passages(self) -> Iterator[pa.Table]:
         """All those of the programmes, in order of programme and time. No programme is in two tables."""
-        for table in read_runs(self.archive, self.runs, self.programmes, self.filters.min_score, all_versions=True):
+        for table in read_runs(
+            self.archive, self.runs, self._chosen, self.filters.min_score, all_versions=not self._groups
+        ):
             yield with_catalogue(self.archive, table.select(FOUND.names))
 
     def lines(self) -> Iterator[pa.Table]:
         """Of the stored trailers. A named programme that has none is given one."""
-        trailers = read_trailers(self.archive, self.programmes, compose_missing=bool(self.names))
+        trailers = read_trailers(self.archive, self.one_version_each, compose_missing=bool(self.names))
         while some := list(islice(trailers, _TRAILERS_AT_ONCE)):
             rows = [
                 line | {"programme": trailer["programme"], "line": number, "model": trailer["model"]}

@@ -13,6 +13,7 @@ LEAST_PASSAGES = 20  # to train on, and again to compare on
 LEAST_PROGRAMMES = 3
 # Against labels that no model can follow, "no worse" is a toss of a coin.
 LEAST_F1 = 0.25
+LEAST_KEPT = 0.5  # of the passages in use, where no held-out labels can judge a model
 
 
 def is_held_out(programme: str) -> bool:
@@ -65,3 +66,25 @@ def fault(f1: float, f1_before: float) -> str | None:
     if f1 < f1_before:
         return "the new model is worse"
     return f"the new model's F1 is below {LEAST_F1}; check the labels" if f1 < LEAST_F1 else None
+
+
+def passages_kept(found: Found, found_before: Found) -> tuple[int, int]:
+    """How many of an earlier model's passages share a sentence with a new one's, and how many there were."""
+    kept = [
+        any(
+            new["first_sentence"] <= old["last_sentence"] and old["first_sentence"] <= new["last_sentence"]
+            for new in found.get(programme, [])
+        )
+        for programme, own in found_before.items()
+        for old in own
+    ]
+    return sum(kept), len(kept)
+
+
+def unproven_fault(f1: float, f1_before: float, kept: int, sampled: int) -> str | None:
+    """`fault`, for scores that were not held out. A model that learned a few programmes by heart would pass on them."""
+    if f1 < f1_before:
+        return fault(f1, f1_before)
+    if kept < LEAST_KEPT * sampled:
+        return "it loses most of the archive's passages, and too few labels are held out to show that they are wrong"
+    return None

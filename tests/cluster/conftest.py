@@ -21,7 +21,7 @@ from workers import broker
 from workers.store import Store
 
 LABELS = sorted(SAMPLE.glob("labels/travel*.csv"))
-TRAIN = ("train", "place", "--name", "own", "--promote", "--from-scratch", "--rounds", 30)
+TRAIN = ("train", "place", "--name", "own", "--promote", "--force", "--from-scratch", "--rounds", 30)
 EXTRACT = ("extract", "--kind", "place")
 # A task in the middle of each job.
 MIDDLES = {"ingest": "^ingest, shard [2-9]", "train": "^stage 2, round 5,", "extract": "^extract, shard [2-9]"}

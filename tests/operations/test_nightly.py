@@ -18,7 +18,7 @@ from orchestration.engine.records import LIVE, list_jobs
 from orchestration.pipelines.evaluation import find_labelled
 from orchestration.pipelines.ingest.parsing import ingest_paths
 from orchestration.pipelines.nightly import nightly_job
-from orchestration.pipelines.training import promotion as retraining
+from orchestration.pipelines.training import retraining
 from orchestration.pipelines.training.passages import train
 from orchestration.services.demo import SAMPLE
 from schemas.jobs import NightlySpec, Recipe

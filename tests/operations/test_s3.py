@@ -89,7 +89,7 @@ def whole_flow(teikei):
     for programmes in ("travel", "nature"):
         teikei("ingest", SAMPLE / programmes)
     teikei("labels", "add", *sorted(SAMPLE.glob("labels/travel*.csv")))
-    teikei("train", "place", "--from-scratch", "--rounds", 12, "--name", "ours", "--promote")
+    teikei("train", "place", "--from-scratch", "--rounds", 12, "--name", "ours", "--promote", "--force")
     return teikei("models", "export", "ours").stdout, teikei("extract", "--format", "jsonl").stdout
 
 

@@ -10,10 +10,9 @@ from orchestration.archive.programmes import Archive
 from orchestration.services.demo import SAMPLE
 from orchestration.services.review import ReviewRow, review_sheet
 from orchestration.services.search.filters import Filters
-from orchestration.services.search.hits import search_passages
 from teikei.errors import TeikeiError
 from teikei.timecodes import parse_time
-from tests.planted import FOUND, ingest, plant, published, write_captions
+from tests.planted import FOUND, ingest, plant, published, search_passages, write_captions
 from tests.review.desk import read_sheet
 
 

@@ -9,10 +9,9 @@ from orchestration.archive.search_index import open_index
 from orchestration.services.demo import SAMPLE
 from orchestration.services.search import mentions
 from orchestration.services.search.filters import Filters
-from orchestration.services.search.hits import search_passages
 from orchestration.services.search.names import list_names
 from teikei.errors import TeikeiError
-from tests.planted import FOUND, ingest, plant, published, write_captions
+from tests.planted import FOUND, ingest, plant, published, search_passages, write_captions
 
 
 def names(store, text, **filters):

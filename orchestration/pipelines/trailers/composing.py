@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, cast
 
 from orchestration.archive.catalogue import read_blurbs
-from orchestration.archive.models import Chosen, bundled, choose_model
+from orchestration.archive.models import Chosen, bundled, choose_model, is_in_use
 from orchestration.archive.programmes import Archive
 from orchestration.archive.publishing import publish, results_key
 from orchestration.archive.trailers import keep_edited, stored_column, trailers_of_run
@@ -47,12 +47,16 @@ def trailer_job(job: Job, spec: TrailerSpec) -> Composed:
     usual = archive.manifest.latest_results.get("trailer") or str(
         results_key(job.store, choose_model(archive.manifest, "trailer"))
     )
-    if not whole and key != usual:
+    trial = spec.model and not is_in_use(archive.manifest, choose_model(archive.manifest, "trailer", spec.model))
+    if not whole and key != usual and not trial:
         trailers = [one | {"model": chosen.name} for (one,) in compose_with(job, archive, [chosen.file], named)]
         keep_edited(archive, named, trailers)
         return Composed(trailers, ingested)
-    store_trailers(job, chosen, None if whole else named)
-    keep_edited(archive, named, [])
+    if trial:
+        _compose_missing(job, chosen, None if whole else named)
+    else:
+        store_trailers(job, chosen, None if whole else named)
+        keep_edited(archive, named, [])
     archive = Archive(job.store)
     programmes = archive.one_version_each(archive.ids) if whole else named
     return Composed(trailers_of_run(archive, key, programmes), ingested)
@@ -77,12 +81,17 @@ def ordered_model(job: Job, spec: TrailerSpec) -> Chosen:
 
 
 def store_trailers(job: Job, chosen: Chosen, only: Sequence[str] | None = None) -> None:
+    """Brings the model's trailers up to date, and makes them the ones that exports give."""
+    _compose_missing(job, chosen, only)
+    job.store.commit(lambda manifest: publish(job.store, manifest, chosen))
+
+
+def _compose_missing(job: Job, chosen: Chosen, only: Sequence[str] | None) -> None:
     """Composes those that are not stored, or whose blurb has changed since."""
     archive, key = Archive(job.store), str(results_key(job.store, chosen))
     blurbs = read_blurbs(archive)
     used = stored_column(archive, key, only, "blurb") if archive.manifest.catalogue else {}
     extract(job, [chosen], only, again=[one for one, blurb in used.items() if blurb != blurbs.get(one, "")])
-    job.store.commit(lambda manifest: publish(job.store, manifest, chosen))
 
 
 def compose_with(

@@ -1,1 +1,1 @@
-"""Search over stored results. Nothing here but `building` may import the parser or a model: they take a second."""
+"""Search over stored results. Nothing here may import the parser or a model: they take a second."""

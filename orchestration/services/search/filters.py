@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from orchestration.archive.search_index import Index
 from teikei.arrays import Mask
-from teikei.errors import TeikeiError
+from teikei.errors import Invalid, NotFound
 from teikei.labels import read_kind
 
 _DATE = re.compile(r"(\d{4})(?:[-/.年](\d\d?)(?:[-/.月](\d\d?))?|(\d\d)(\d\d))?[年月日]?")
@@ -38,22 +38,28 @@ class Filters:
             # The tilde sorts after every day of that month or year.
             wanted &= pc.fill_null(pc.less(dates, _date_prefix(self.until) + "~"), False).to_numpy()
         if (self.since or self.until) and dates.null_count == len(dates):
-            raise TeikeiError("No programme has a date. Give them dates with `teikei catalogue`.")
+            raise NotFound("No programme has a date. Give them dates with `teikei catalogue`.")
         return wanted
 
     def passages(self, index: Index) -> Mask:
         passages, extracted = index.passages, index.manifest.latest_results.keys() - {"trailer"}
         if not extracted:
-            raise TeikeiError("No passages are stored yet. Run `teikei extract`.")
+            raise NotFound("No passages are stored yet. Run `teikei extract`.")
         least = pc.fill_null(passages["threshold"], 0.0) if self.min_score is None else self.min_score
         wanted: Mask = pc.greater_equal(passages["score"], least).to_numpy()
         if kinds := [read_kind(kind) for kind in self.kinds]:
             if unknown := set(kinds) - extracted:
-                raise TeikeiError(f"No {min(unknown)!r} was extracted. The kinds are {', '.join(sorted(extracted))}.")
+                raise NotFound(f"No {min(unknown)!r} was extracted. The kinds are {', '.join(sorted(extracted))}.")
             wanted &= pc.is_in(passages["kind"], pa.array(kinds)).to_numpy()
-        if self.series or self.since or self.until:
-            wanted &= self.programmes(index)[passages["programme"].to_numpy()]
-        return wanted
+        items, tellings = passages["item"].to_numpy(), passages["telling"].to_numpy()
+        if not (self.series or self.since or self.until):
+            return wanted & np.equal(items, tellings)
+        # Where the filters leave a passage's first version out, the first that they keep tells it.
+        chosen = self.programmes(index)[passages["programme"].to_numpy()]
+        rows = np.flatnonzero(chosen & (items >= 0))
+        rows = rows[np.argsort(tellings[rows])]
+        chosen[np.delete(rows, np.unique(items[rows], return_index=True)[1])] = False
+        return wanted & chosen
 
 
 def _series_meant(text: str, titles: Sequence[str]) -> list[str]:
@@ -61,7 +67,7 @@ def _series_meant(text: str, titles: Sequence[str]) -> list[str]:
     for fits in (str.__eq__, str.__contains__):
         if found := [title for title, spelling in zip(titles, plain, strict=True) if fits(spelling, wanted)]:
             return found
-    raise TeikeiError(f"There is no series {text!r}. `teikei catalogue` shows and sets each programme's series.")
+    raise NotFound(f"There is no series {text!r}. `teikei catalogue` shows and sets each programme's series.")
 
 
 def _date_prefix(text: str) -> str:
@@ -70,4 +76,4 @@ def _date_prefix(text: str) -> str:
     try:
         return datetime.date(*[*parts, 1, 1][:3]).isoformat()[: 1 + 3 * len(parts)]
     except (ValueError, TypeError):
-        raise TeikeiError(f"{text!r} is no date; write 2024, 2024-03 or 2024-03-31") from None
+        raise Invalid(f"{text!r} is no date; write 2024, 2024-03 or 2024-03-31") from None

@@ -7,12 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from orchestration.archive.search_index import Index, open_index
+from orchestration.archive.search_index import Index
 from orchestration.services.search.filters import Filters
 from orchestration.services.search.query import Query, Span, snippet
 from teikei.addresses import UNITS, split_address
 from teikei.arrays import Indices, Mask
-from workers.store import Store
 
 # How a name fits, best first.
 _SAME, _SAME_PLACE, _PART, _OTHER = range(4)
@@ -22,12 +21,8 @@ _ROWS_AT_ONCE = 1024
 Hit = tuple[int, str, int | None]  # its row, how it matches, and where in the text if not at the name
 
 
-def search_passages(store: Store, text: str, filters: Filters | None = None, limit: int | None = None) -> pa.Table:
-    """Best first, with the columns of `orchestration.archive.results.read_passages`, and `match` and `snippet`."""
-    return find_hits(open_index(store), text, filters or Filters(), limit)
-
-
 def find_hits(index: Index, text: str, filters: Filters, limit: int | None = None) -> pa.Table:
+    """Best first, with the columns of `orchestration.archive.results.read_passages`, and `match` and `snippet`."""
     hits = list(islice(_hits(index, Query(index, text), filters.passages(index)), limit))
     table = index.records(pa.array([row for row, _, _ in hits], pa.int64()))
     snippets = [

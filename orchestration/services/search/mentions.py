@@ -1,5 +1,6 @@
 """Finds a phrase in every sentence, passage or not. There is no index of sentences: it reads the segments' text."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
@@ -8,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from orchestration.archive.repeats import letters
 from orchestration.archive.search_index import Index
 from orchestration.services.search.filters import Filters
 from orchestration.services.search.query import Query, snippet
@@ -84,6 +86,19 @@ def _scan(index: Index, query: Query, segments: dict[str, Indices]) -> Iterator[
         live = (firsts[owners] <= rows) & (rows < firsts[owners] + sizes[owners])
         return rows[live], owners[live], texts.take(rows[live]).to_pylist()
 
+    groups = index.programmes["group"].to_numpy()
+    said: dict[int, dict[str, int]] = defaultdict(dict)  # by group of versions: a mention's letters, and who has it
+
+    def is_new(programme: int, text: str) -> bool:
+        """Whether no other version has given this sentence already."""
+        if groups[programme] < 0:
+            return True
+        earlier, own = said[groups[programme]], letters(text)
+        if any(other != programme and own in sentence for sentence, other in earlier.items()):
+            return False
+        earlier[own] = programme
+        return True
+
     names = list(segments)
     with ThreadPoolExecutor(_SEGMENTS_AT_ONCE) as threads:
         for first in range(0, len(names), _SEGMENTS_AT_ONCE):
@@ -91,6 +106,10 @@ def _scan(index: Index, query: Query, segments: dict[str, Indices]) -> Iterator[
             for segment, (rows, owners, texts) in zip(some, threads.map(narrow, some), strict=True):
                 # In this thread, since the tokenizer may not be shared.
                 spans = [query.find_phrase(text) or query.find_words(text) for text in texts]
+                spans = [
+                    span if span and is_new(owner, text) else None
+                    for span, owner, text in zip(spans, owners, texts, strict=True)
+                ]
                 real = np.array([span is not None for span in spans], np.bool_)
                 yield _InSegment(segment, rows[real], owners[real], [span[0] for span in spans if span])
 
