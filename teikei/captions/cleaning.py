@@ -39,7 +39,11 @@ _FLASHBACK = re.compile(rf"回想(?:(?<=[{CUE}\n]..)|(?<=[{CUE}\n][ 　]..))(?:[
 _TELEPHONE = re.compile(rf"TEL(?<=[{CUE}\n]...)(?=[(（ぁ-ヶ{KANJI}])(?!番号|[はがをにでの][ 、0-9])")
 _GAIJI = re.compile(r"\[外[:：][0-9A-Fa-f]{0,64}\]")
 # A glyph that the decoder lacked, where a sign would stand: a telephone before a label, an arrow after a sentence.
-_UNKNOWN_SIGN = re.compile(rf"〓(?<=[{CUE}\n。｡！？!? 　].)〓{{0,3}}+(?=[ 　]?[(（＜<〈《【]|[{CUE}\n])")
+_UNKNOWN_SIGN = re.compile(rf"〓(?<=[{CUE}\n。｡！？!? 　≪≫⚞⚟].)〓{{0,3}}+(?=[ 　]?[(（＜<〈《【]|[{CUE}\n 　])")
+# In a programme that has such signs, one before speech is a sign too, unless it is the rare kanji of a name.
+_SIGN_BEFORE_SPEECH = re.compile(
+    rf"〓(?<=[{CUE}\n].)(?![{KANJI}]{{0,3}}(?:さん|ちゃん|先生|です|[氏様君県市町村区寺]))"
+)
 _RUBY = re.compile(
     rf"[(（《](?:(?<=[{KANJI}A-Za-z0-9Ａ-Ｚａ-ｚ０-９α-ωァ-ー\U000e0100-\U000e01ef]\()[ぁ-ゖァ-ーｦ-ﾟ 　=＝･]{{1,30}}+\)"
     rf"|(?<=[{KANJI}][（《])[ぁ-ゖー 　]{{1,30}}+[）》]"
@@ -121,7 +125,8 @@ def clean(texts: list[str]) -> str:
     text = _INVISIBLE.sub(lambda match: " " if match[0] in _ODD_SPACES else "", text)
     text = _FLASHBACK.sub("", _GAIJI.sub("", text))
     if "〓" in text:
-        text = _UNKNOWN_SIGN.sub("", text)
+        text, signs = _UNKNOWN_SIGN.subn("", text)
+        text = _SIGN_BEFORE_SPEECH.sub("", text) if signs > 1 else text
     text = _tidy_spaces(_even_width(_RUBY.sub("", text)))
     text = _GOES_ON.sub(lambda match: "" if match[1] is None else match[1] + GOES_ON, text)
     return _tidy_spaces(_mark_narration(_mark_speakers(text)))

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from math import inf
 
 from teikei.timecodes import BadTime, parse_time
 
@@ -9,6 +10,8 @@ _DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"000000000")
 # Some writers put a colon before the fraction.
 _SHAPE = re.compile(rb"(?:0{1,3}:00?:00?[,.:]|00?:00?[,.])0{1,3}")
 _COLON_FRACTION = re.compile(r"^([0-9]+:[0-9]+:[0-9]+):(?=[0-9]+$)")
+# What ffmpeg writes for a caption with no end: 2**32 milliseconds after its start.
+_NO_END = re.compile(r"\s*1[12][0-9]{2}:[0-9]{2}:[0-9]{2}[.,][0-9]{1,3}\s*")
 
 
 def read_clocks(times: list[str]) -> list[float] | None:
@@ -41,6 +44,10 @@ def read_clock(time: str) -> float | None:
         return parse_time(_COLON_FRACTION.sub(r"\1.", time[:40].strip())) if ":" in time else None
     except BadTime:
         return None
+
+
+def read_end(time: str) -> float | None:
+    return inf if _NO_END.fullmatch(time) else read_clock(time)
 
 
 @lru_cache

@@ -3,10 +3,14 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 # Cues this close are one continuous display; streaming services leave two or three frames between cues.
 TOUCHING_SECONDS = 0.15
+# A caption that nothing clears for this long is taken to have gone once it was read.
+_LONGEST_DISPLAY = 60
 _BRACKETS = re.compile(r"[()（）\n]")
 
 
@@ -20,7 +24,10 @@ class Card(NamedTuple):
 
 @dataclass(slots=True)
 class Cues:
-    """Columns, one entry a cue. A text has \\n between its lines, and is free of its format's markup."""
+    """Columns, one entry a cue. A text has \\n between its lines, and is free of its format's markup.
+
+    An end is infinite where the caption stays until the next cue replaces it, or an empty cue clears it.
+    """
 
     format: str
     texts: list[str] = field(default_factory=list)
@@ -39,6 +46,17 @@ class Cues:
         self.texts = [self.texts[index] for index in indices]
         self.starts = [self.starts[index] for index in indices]
         self.ends = [self.ends[index] for index in indices]
+
+    def close_open_ends(self) -> None:
+        if inf not in self.ends:
+            return
+        following = dict(pairwise(sorted(set(self.starts))))
+        for index, start in enumerate(self.starts):
+            if self.ends[index] == inf:
+                end = following.get(start, inf)
+                shown = end - start <= _LONGEST_DISPLAY
+                self.ends[index] = end if shown else round(start + reading_time(self.texts[index]), 3)
+        self.keep([index for index, text in enumerate(self.texts) if text])
 
     def warn_broken(self, places: list[str]) -> None:
         if places:

@@ -11,9 +11,11 @@ from teikei.captions.subrip import ARROW_TIMES, SBV_TIMES, read_subrip
 
 _HEAD_CHARS = 20_000
 _SUBSTATION = re.compile(r"^(?:\[Script Info\]|\[Events\]|Dialogue: ?(?:Marked=)?[0-9])", re.M | re.I)
-_XML = re.compile(r"<(?:\?xml|!--|!DOCTYPE|(?:\w+:)?tt[\s>]|html)", re.I)
+_XML = re.compile(r"<(?:\?xml|!--|!DOCTYPE|(?:\w+:)?tt[\s>]|html|cuepoints|timedtext|transcript>)", re.I)
 _JSON = re.compile(r'\{\s*+["}]|\[\s*+[\[{"\]]')
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f\ufffd]")
+_PACKAGES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_BINARY = "it is binary data of a kind that Teikei does not read; export the captions from its own program as SRT"
 _NOTES = re.compile(
     r"(?:^|[\W_])(?:read[ _-]?me|licen[cs]e|copying|changelog)(?![a-z])|^(?:notice|requirements|notes?|memo)\."
     r"|^(?:はじめに|お読みください|説明書?|利用規約|ライセンス|メモ)\.",
@@ -26,19 +28,34 @@ def read_cues(data: bytes, name: str) -> Cues:
         data = extract_captions(data, name)
     if not data:
         raise Refusal(name, "empty", "it has no bytes; export it again")
-    text = decode(data, name)
+    if data.startswith(_PACKAGES):
+        return _read_package(data, name)
+    if b'"transcription"' in data[:_HEAD_CHARS]:
+        from teikei.captions.speech import mend_split_characters
+
+        data = mend_split_characters(data)
+    try:
+        text = decode(data, name)
+    except Refusal as refusal:
+        if refusal.cause == "not text":
+            raise Refusal(name, "not captions", _BINARY) from None
+        raise
     head = text[:_HEAD_CHARS].lstrip()
     # The rarer readers are imported when they are met, to keep start-up quick.
     if head.startswith("WEBVTT"):
         return read_subrip(text, "vtt")
     if _XML.match(head):
-        from teikei.captions.ttml import read_ttml
+        from teikei.captions.xml_formats import read_xml
 
-        return read_ttml(text, name)
+        return read_xml(text, name)
     if _JSON.match(head):
-        from teikei.captions.whisper import read_whisper
+        from teikei.captions.speech import read_json
 
-        return read_whisper(text, name)
+        return read_json(text, name)
+    if head.startswith("Lambda字幕"):
+        from teikei.captions.lambda_cap import read_lambda_cap
+
+        return read_lambda_cap(text, name)
     if (times := ARROW_TIMES.search("\n" + head)) and not _has_text_beside(times):
         return read_subrip(text, "srt")
     if _SUBSTATION.search(head):
@@ -48,11 +65,23 @@ def read_cues(data: bytes, name: str) -> Cues:
     if SBV_TIMES.search("\n" + head):
         return read_subrip(text, "sbv")
     if _CONTROL.search(head.rstrip("\0")):
-        detail = "it holds NULs or other control bytes, as binary data does; export the captions as SRT in UTF-8"
-        raise Refusal(name, "not captions", detail)
-    from teikei.captions.tabular import read_tabular
+        raise Refusal(name, "not captions", _BINARY)
+    from teikei.captions.premiere import read_premiere
+    from teikei.captions.tabular import NO_COLUMNS, read_tabular
 
-    return read_tabular(text, name) or _read_plain_text(text, name)
+    cues = read_premiere(text, name) or read_tabular(text, name)
+    if cues is None and PurePath(name).suffix.lower() in (".csv", ".tsv"):
+        raise Refusal(name, "not captions", NO_COLUMNS)
+    return cues or _read_plain_text(text, name)
+
+
+def _read_package(data: bytes, name: str) -> Cues:
+    from teikei.captions.tabular import read_sheets
+    from teikei.workbooks import is_workbook
+
+    if is_workbook(data) or name.lower().endswith((".xlsx", ".xls", ".ods")):
+        return read_sheets(data, name)
+    raise Refusal(name, "not captions", "an archive or an office document; unpack it, or save it as text or .xlsx")
 
 
 def _has_text_beside(times: re.Match[str]) -> bool:
@@ -63,8 +92,6 @@ def _has_text_beside(times: re.Match[str]) -> bool:
 def _read_plain_text(text: str, name: str) -> Cues:
     """Anything reads as plain text, so only a file whose name allows it is taken as such."""
     path = PurePath(name)
-    if path.suffix.lower() in (".csv", ".tsv"):
-        raise Refusal(name, "not captions", "no columns of times and text; head them start and text, or 開始 and 字幕")
     if path.suffix.lower() not in (".txt", "") or "-->" in text:
         raise Refusal(name, "no cues", "no line of times was found; if it is plain text, name it .txt")
     if _NOTES.search(path.name):

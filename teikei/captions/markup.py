@@ -4,6 +4,7 @@ import html
 import re
 
 from teikei.captions.cues import voiced
+from teikei.captions.screen import ARIB_FONT_SIZE, Run, find_ruby
 
 _RUBY_TEXT = re.compile(r"<(r[tp])\b[^<>\n\0]{0,80}>(?:[^<\0]++|<(?!/?r(?:uby|[btp])\b))*+(?:</\1>)?", re.I)
 _VOICE = re.compile(r"<v(?:\.[^\s<>\0]{1,80})?[ \t]([^<>\n\0]{1,80})>")
@@ -20,6 +21,32 @@ _OTHER_TAG = re.compile(
 _LINE_BREAK = re.compile(r"<br ?/?>|\[br\]|\\N", re.I)
 _OVERRIDE = re.compile(r"\{(?:\\|[yYcCfFsS]:)[^{}\n\0]{0,200}\}")
 _ENTITY = re.compile(r"&#?\w{1,8};")
+_FONT = re.compile(r"(</?font\b[^<>\n\0]{0,200}>|\{\\an7\})", re.I)
+# Sizes under 8 are HTML's steps, not pixels.
+_FONT_SIZE = re.compile(r"""\bsize=["']?([89]|[1-9][0-9]{1,2})\b""", re.I)
+_PIECE_START = "{\\an7}"
+
+
+def drop_small_ruby(body: str, starts: list[float]) -> str:
+    """ffmpeg writes the pieces of an ARIB caption end to end, with its ruby in a small font."""
+    if "<" not in body or not _FONT_SIZE.search(body):
+        return body
+    runs = []
+    for start, cue in zip(starts, body.split("\0"), strict=True):
+        sizes = [ARIB_FONT_SIZE]
+        parts = _FONT.split(cue)
+        for tag, text in zip(["", *parts[1::2]], parts[::2], strict=True):
+            if tag == _PIECE_START:
+                runs.append(Run(start, sizes[-1], "\n"))
+            elif tag.startswith("</"):
+                sizes = sizes[:-1] or sizes
+            elif tag:
+                sizes.append(int(size[1]) if (size := _FONT_SIZE.search(tag)) else sizes[-1])
+            runs.append(Run(start, sizes[-1], text))
+        runs.append(Run(start, sizes[-1], "\0"))
+    ruby = find_ruby([run._replace(text=_TAG.sub("", run.text)) for run in runs])
+    kept = "".join(run.text for index, run in enumerate(runs) if index not in ruby)
+    return re.sub("\n\n+", "\n", kept[:-1])
 
 
 def strip_markup(body: str) -> str:

@@ -10,8 +10,11 @@ from teikei.captions.sentences import Transcript, build_sentences
 from teikei.captions.timeline import arrange
 
 _EXTENSIONS = re.compile(
-    r"(?:\.(?:srt|vtt|webvtt|ass|ssa|sbv|ttml|ttml2|dfxp|itt|xml|json|csv|tsv|txt|ts|m2ts|mts|m2t)){1,3}\Z", re.I
+    r"(?:\.(?:srt|vtt|webvtt|ass|ssa|sbv|ttml|ttml2|dfxp|itt|xml|cap|json3?|srv[123]|ytt|csv|tsv|xlsx|txt"
+    r"|ts|m2ts|mts|m2t)){1,3}\Z",
+    re.I,
 )
+_VIDEO = re.compile(r"(.+)\.(?:mp4|m4v|mov|mkv|mks|webm)", re.I | re.S)
 _KANA = re.compile("[ぁ-ゖァ-ヺ]+")
 _NOT_LETTERS = re.compile(r"[\W\d]+")
 
@@ -20,6 +23,12 @@ def programme_name(file_name: str) -> str | None:
     """The name without its caption extensions; None if by its name it is no caption file."""
     extensions = _EXTENSIONS.search(file_name)
     return (file_name[: extensions.start()] or None) if extensions else None
+
+
+def video_name(file_name: str) -> str | None:
+    """The name without its extension, if it is a video that may have a subtitle track."""
+    video = _VIDEO.fullmatch(file_name)
+    return video[1] if video else None
 
 
 def load(path: Path) -> bytes:

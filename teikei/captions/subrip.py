@@ -6,14 +6,15 @@ and delete <narration> as a tag.
 
 import re
 
-from teikei.captions.clocks import read_clock, read_clocks
+from teikei.captions.b24 import B24_VOICE, read_statement
+from teikei.captions.clocks import read_clock, read_clocks, read_end
 from teikei.captions.cues import Cues
-from teikei.captions.markup import strip_markup
+from teikei.captions.markup import drop_small_ruby, strip_markup
 from teikei.timecodes import format_time
 
-_TIME = r"([0-9]{1,3}+:[0-9:,.]{2,18}+)"
-_GAP = r"[ \t]*+"
-ARROW_TIMES = re.compile(rf"\n(?=[0-9 \t])(?:{_GAP}[0-9]++{_GAP}\n)?+{_GAP}{_TIME}{_GAP}--?>{_GAP}{_TIME}(?!\S).*+")
+_TIME = r"([0-9]{1,4}+:[0-9:,.]{2,18}+)"
+_GAP = r"[ \t\f]*+"
+ARROW_TIMES = re.compile(rf"\n(?=[0-9 \t\f])(?:{_GAP}[0-9]++{_GAP}\n)?+{_GAP}{_TIME}{_GAP}--?>{_GAP}{_TIME}(?!\S).*+")
 # The layout of nearly every real file, split in a third of the time.
 _TIDY_TIMES = re.compile(r"\n\n[0-9]++\n([0-9].{11}) --> ([0-9].{11})(?=\n)")
 SBV_TIMES = re.compile(r"\n([0-9]{1,3}:[0-9]{2}:[0-9]{2}\.[0-9]{3}),([0-9]{1,3}:[0-9]{2}:[0-9]{2}\.[0-9]{3}) *$", re.M)
@@ -44,7 +45,10 @@ def read_subrip(text: str, format: str) -> Cues:
         broken += _trim_blocks(cues)
         body = "\0".join(cues.texts)
     cues.warn_broken(broken)
-    if (plain := strip_markup(body)) != body:
+    if format == "vtt" and B24_VOICE in body:
+        cues.texts = list(map(read_statement, cues.texts))
+        cues.keep([index for index, text in enumerate(cues.texts) if text])
+    elif (plain := strip_markup(drop_small_ruby(body, cues.starts))) != body:
         cues.texts = plain.split("\0")
     return cues
 
@@ -67,7 +71,7 @@ def _set_times(cues: Cues, starts: list[str], ends: list[str]) -> list[str]:
         cues.starts, cues.ends = seconds[: len(starts)], seconds[len(starts) :]
         return []
     texts, cues.texts, broken = cues.texts, [], []
-    for spelling, start, end, text in zip(starts, map(read_clock, starts), map(read_clock, ends), texts, strict=True):
+    for spelling, start, end, text in zip(starts, map(read_clock, starts), map(read_end, ends), texts, strict=True):
         if start is None or end is None:
             broken.append(f"at {spelling}")
         else:

@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import compress
+from math import inf
 
-from teikei.captions.clocks import read_clock, read_clocks
+from teikei.captions.clocks import read_clock, read_clocks, read_end
 from teikei.captions.cues import Cues, voiced
+from teikei.captions.screen import READING, RUBY_SCALE, lay_out
 
 _EVENT_FIELDS = ["layer", "start", "end", "style", "name", "marginl", "marginr", "marginv", "effect", "text"]
 _DIALOGUE = re.compile(r"\n[ \t]*+(?i:dialogue)[ \t]*+:(.*+)")
@@ -15,13 +17,14 @@ _OVERRIDES = re.compile(r"\{([^{}\0]*+)(?:\}|(?![^\0]))")
 _ANY_OVERRIDES = re.compile(_OVERRIDES.pattern.replace("{(", "{(?:"))
 _NUMBER = r"(-?[0-9]{1,6}(?:\.[0-9]{1,9})?)"
 _POSITION = re.compile(rf"\\(?:pos|move)\( *{_NUMBER} *, *{_NUMBER}")
-_SHAPE = re.compile(rf"\\(fscy|fs|p|r)(?:{_NUMBER}|(?<=r)|(?![a-z]))")
+_SHAPE = re.compile(r"\\(fscy|fs|p|r(?!nd))((?<=r)[^\\}]*+|[+-]?[0-9]{1,6}(?:\.[0-9]{1,9})?|(?![a-z]))")
+_ANIMATION = re.compile(r"\\t\((?:[^()]++|\([^()]*+\))*+\)?")
+_STYLE_RESET = re.compile(r"\\r([^\\}]++)")
+# The format's last moment, which ffmpeg gives a caption that has no end.
+LAST_MOMENT = 35999.99
 _RUBY_STYLE = re.compile(r"rub[iy]|furigana|ルビ|ふりがな", re.I)
-_READING = re.compile(r"[ぁ-ゖァ-ーｦ-ﾟ\s]+")
 _KANJI = re.compile("[一-鿿]")
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
-# Ruby is set at half height. Half width alone is only narrow text.
-_RUBY_SCALE = 0.6
 # Editors fill the name field with these.
 _NO_NAME = re.compile(r"\*?(?:default|ntp|[0-9]*)", re.I)
 
@@ -38,29 +41,32 @@ def read_substation(text: str) -> Cues:
     styles, fields = _read_definitions(text)
     starts, ends, style_names, names, texts = _read_events(text, fields, cues)
     left_out = _translation_styles(style_names, texts, cues)
-    usual = Counter(style for style in compress(style_names, map(_KANJI.search, texts)) if style not in left_out)
-    usual_size = styles.get(max(usual, key=usual.__getitem__, default=""), _Style()).size
+    usual_size = _usual_size(styles, style_names, texts, left_out)
+    if open_ended := LAST_MOMENT in ends or inf in ends:
+        ends = [inf if end == LAST_MOMENT else end for end in ends]
     left_out |= set(filter(_RUBY_STYLE.search, set(style_names)))
-    small = {name for name, style in styles.items() if min(style.height, style.size / usual_size) <= _RUBY_SCALE}
+    small = {name for name, style in styles.items() if min(style.height, style.size / usual_size) <= RUBY_SCALE}
     speakers = {name: voiced(name) for name in set(names) if not _NO_NAME.fullmatch(name.strip())}
     body = "\0".join(texts).replace("\\N", "\n").replace("\\n", "\n").replace("\\h", " ")
     texts, lines = body.split("\0"), _ANY_OVERRIDES.sub("", body).split("\0")
-    captions: dict[tuple[float, int], list[int]] = {}
+    captions: dict[tuple[float, float], list[int]] = {}
     for index, (start, style, name) in enumerate(zip(starts, style_names, names, strict=True)):
         if style in left_out:
             continue
         line = lines[index]
         if style in small or _SHAPE.search(texts[index]):
-            line = _without_ruby(texts[index], styles.get(style) or _Style(usual_size), usual_size)
+            line = _without_ruby(texts[index], styles.get(style) or _Style(usual_size), styles, usual_size)
         if line := line.strip():
             lines[index] = speakers[name] + line if name in speakers else line
-            captions.setdefault((start, round(ends[index])), []).append(index)
+            captions.setdefault((start, round(ends[index], 0)), []).append(index)
+        elif open_ended:
+            cues.add(start, inf, "")  # It clears the screen.
     for (start, _), events in captions.items():
         if len(events) == 1:
             cues.add(start, ends[events[0]], lines[events[0]])
         else:
             placed = [(*_position(texts[index]), lines[index]) for index in events]
-            cues.add(start, max(map(ends.__getitem__, events)), _lay_out(placed, usual_size))
+            cues.add(start, max(map(ends.__getitem__, events)), lay_out(placed, usual_size))
     return cues
 
 
@@ -92,7 +98,7 @@ def _read_events(
     styles = [style.strip(" *") for style in styles]
     if len(whole) == len(rows) and (seconds := read_clocks(starts + ends)):
         return seconds[: len(whole)], seconds[len(whole) :], styles, names, texts
-    times = zip(map(read_clock, starts), map(read_clock, ends), strict=True)
+    times = zip(map(read_clock, starts), map(read_end, ends), strict=True)
     timed, kept, broken = Cues("ass"), [], []
     for number, row in enumerate(rows, 1):
         start, end = next(times) if len(row) == len(fields) else (None, None)
@@ -126,23 +132,42 @@ def _translation_styles(styles: list[str], texts: list[str], cues: Cues) -> set[
     return foreign
 
 
-def _without_ruby(text: str, style: _Style, usual_size: float) -> str:
+def _usual_size(styles: dict[str, _Style], style_names: list[str], texts: list[str], left_out: set[str]) -> float:
+    """The size of the style that most kanji are set in."""
+    usual: Counter[str] = Counter()
+    for style, text, kanji in zip(style_names, texts, map(_KANJI.search, texts), strict=True):
+        if kanji and style not in left_out:
+            resets = _STYLE_RESET.findall(text, 0, kanji.start()) if "\\r" in text else None
+            usual[resets[-1] if resets and resets[-1] in styles else style] += 1
+    return styles.get(max(usual, key=usual.__getitem__, default=""), _Style()).size
+
+
+def _without_ruby(text: str, own: _Style, styles: dict[str, _Style], usual_size: float) -> str:
     """The event's text without overrides, drawings and ruby."""
     parts = _OVERRIDES.split(text)
-    size, height, drawing = style.size, style.height, False
+    style, drawing = own, False
+    size, height = style.size, style.height
     runs = []
     for overrides, run in zip(["", *parts[1::2]], parts[::2], strict=True):
-        for tag, value in _SHAPE.findall(overrides):
+        animations = "".join(_ANIMATION.findall(overrides)) if "\\t" in overrides else ""
+        for tag, value in _SHAPE.findall(_ANIMATION.sub("", overrides) if animations else overrides):
             if tag == "p":
                 drawing = float(value or 0) > 0
-            if tag in ("fs", "r"):
-                size = float(value or style.size)
-            if tag in ("fscy", "r"):
+            elif tag == "r":
+                style = styles.get(value.strip(), own)
+                size, height = style.size, style.height
+            elif tag == "fscy":
                 height = float(value) / 100 if value else style.height
-        if height <= _RUBY_SCALE:
+            elif value.startswith(("+", "-")):
+                size *= 1 + float(value) / 10  # a step is a tenth
+            else:
+                size = float(value or 0) or style.size
+        if "\\fs" in animations:
+            size, height = usual_size, 1  # Ruby neither grows nor shrinks.
+        if height <= RUBY_SCALE:
             ruby = not _KANJI.search(run)
         else:
-            ruby = size <= _RUBY_SCALE * usual_size and _READING.fullmatch(run) is not None
+            ruby = size <= RUBY_SCALE * usual_size and READING.fullmatch(run) is not None
         if not (drawing or ruby):
             runs.append(run)
     return "".join(runs)
@@ -152,13 +177,3 @@ def _position(text: str) -> tuple[float, float]:
     """Down, then across."""
     position = _POSITION.search(text)
     return (float(position[2]), float(position[1])) if position else (0, 0)
-
-
-def _lay_out(lines: list[tuple[float, float, str]], size: float) -> str:
-    """Top to bottom, then left to right. Pieces that touch on one row are one line."""
-    pieces = []
-    row, right_edge = 0.0, 0.0
-    for y, x, line in sorted(dict.fromkeys(lines), key=lambda placed: placed[:2]):
-        pieces += ["" if y == row and 0 < x <= right_edge else "\n", line]
-        row, right_edge = y, x + size * len(line)
-    return "".join(pieces)

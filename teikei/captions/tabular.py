@@ -1,14 +1,13 @@
 """Tables of times and text, with or without a header row."""
 
 import re
-from itertools import pairwise, product
-from statistics import median
+from itertools import product
 
-from teikei.captions.cues import Cues, reading_time, voiced
-from teikei.captions.markup import strip_markup
-from teikei.captions.refusal import Refusal
+from teikei.captions.cues import Cues
+from teikei.captions.refusal import MAX_FILE_BYTES, Refusal, check_size
+from teikei.captions.rows import read_rows, timed_row
 from teikei.tables import DELIMITERS, MAX_TITLE_ROWS, Row, Table, find_table, split_rows
-from teikei.timecodes import BadTime, has_frames, parse_time
+from teikei.workbooks import read_workbook
 
 _COLUMNS = {
     column: spellings.split()
@@ -36,14 +35,13 @@ _OTHER_COLUMNS = {
     "blurb": [],
     "series": [],
 }
+NO_COLUMNS = "no columns of times and text; head them start and text, or 開始 and 字幕"
+_MARKUP_TO_TEXT = 4
 _CLOCK = r"[0-9０-９]{1,3}(?:[:：][0-9０-９]{2}){1,2}(?:[.:;][0-9]{1,3})?"
 _TIMED_LINE = re.compile(rf"\[?({_CLOCK})(?: ?(?:-{{1,2}}>?|[～〜]) ?({_CLOCK}))?(?:\]|[ 　])[ 　]*+(.+)")
 # Transcripts copied from a video's page put each time on the line above its words.
 _TIME_ALONE = re.compile(rf"^({_CLOCK}) *\n(?!{_CLOCK})(.+)", re.M)
 _SERIAL_NUMBER = re.compile(rf'^[0-9]{{1,6}}[,\t;](?="?{_CLOCK}(?:,[0-9]+)?"?[,\t;])', re.M)
-_DAY_FRACTION = re.compile(r"[01][.,][0-9]{4,}")
-_THOUSANDS = re.compile(r"[1-9][0-9]?([.,])[0-9]{3}(?:[.,][0-9]+)?")
-_HUNDREDS = re.compile(r"[1-9][0-9]{2}(?:[.,][0-9]+)?")
 _HOLDS_TIME = re.compile(rf"{_CLOCK}(?:,[0-9]+)?|[0-9]+\.[0-9]+")
 
 
@@ -57,7 +55,30 @@ def read_tabular(text: str, name: str) -> Cues | None:
     # Read without its header, such a table would give the speakers' names as speech.
     if rows and not table and find_table(text, name, {"speaker": _COLUMNS["speaker"]}):
         raise Refusal(name, "broken table", "a column of speakers, but none headed start or none headed text; add it")
-    return _to_cues(rows, name) if table or rows else None
+    return read_rows(rows, name) if table or rows else None
+
+
+def read_sheets(data: bytes, name: str) -> Cues:
+    """The one sheet of a workbook that is a table of captions."""
+    found, refusals = {}, []
+    for sheet in read_workbook(data, name, _MARKUP_TO_TEXT * MAX_FILE_BYTES):
+        check_size(len(sheet.rows) * max(len(cells) for _, cells in sheet.rows) + sheet.rows[-1][0], name)
+        try:
+            if (cues := read_tabular(sheet.as_text(), name)) and cues.texts:
+                found[sheet.title] = cues
+        except Refusal as refusal:
+            refusals.append(refusal)
+    if len(found) > 1:
+        first, second, *_ = found
+        detail = f"the sheets {first!r} and {second!r} both hold captions; save each programme as a file of its own"
+        raise Refusal(name, "several tables", detail)
+    # A sheet of labels may lie beside the captions; a broken sheet of captions must not pass unseen.
+    for refused in refusals:
+        if not found or refused.cause != "not captions":
+            raise refused
+    if not found:
+        raise Refusal(name, "not captions", NO_COLUMNS)
+    return next(iter(found.values()))
 
 
 def _find_caption_table(text: str, name: str) -> Table | None:
@@ -80,7 +101,7 @@ def _headless_rows(text: str, name: str) -> list[Row]:
     lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     matches = [(number, _TIMED_LINE.fullmatch(line)) for number, line in lines]
     if _mostly([match is not None for _, match in matches]):
-        return [_row(number, match[1], match[2] or "", match[3]) for number, match in matches if match]
+        return [timed_row(number, match[1], match[2] or "", match[3]) for number, match in matches if match]
     for delimiter in DELIMITERS:
         firsts = [line.partition(delimiter) for _, line in lines[: 10 * MAX_TITLE_ROWS]]
         if _mostly([bool(rest and _HOLDS_TIME.fullmatch(first.strip('" '))) for first, _, rest in firsts]):
@@ -88,95 +109,10 @@ def _headless_rows(text: str, name: str) -> list[Row]:
             for number, (start, *cells) in split_rows(text, name, delimiter):
                 end = cells.pop(0) if cells and _HOLDS_TIME.fullmatch(cells[0]) else ""
                 if any(cells):
-                    rows.append(_row(number, start, end, " ".join(cells)))
+                    rows.append(timed_row(number, start, end, " ".join(cells)))
             return rows
     return []
 
 
 def _mostly(flags: list[bool]) -> bool:
     return 2 * sum(flags) > len(flags)
-
-
-def _row(line: int, start: str, end: str, text: str) -> Row:
-    return Row(line, {"start": start, "end": end, "text": text, "speaker": ""}, [])
-
-
-def _to_cues(rows: list[Row], name: str) -> Cues:
-    cues = Cues("table")
-    _drop_thousands_marks(rows)
-    frame_rate = _assume_frame_rate(rows, cues)
-    broken = []
-    ends: list[float | None] = []
-    for row in rows:
-        start, end = row.cells["start"], row.cells["end"]
-        text = voiced(row.cells["speaker"], strip_markup(row.cells["text"]))
-        if not start and not end and cues.texts and len(cues.texts[-1]) < 200:
-            cues.texts[-1] += f"\n{text}"  # A caption's second line, given a row of its own.
-            continue
-        try:
-            seconds = parse_time(start, frame_rate)
-            ends.append(parse_time(end, frame_rate) if end else None)
-            cues.add(seconds, seconds, text)
-        except BadTime as error:
-            broken.append(f"on line {row.line}: {error}")
-    if broken and len(broken) > len(cues.texts):
-        raise Refusal(name, "unreadable times", f"in {len(broken)} rows, the first {broken[0]}")
-    cues.warn_broken(broken)
-    _settle_times(cues, ends, _unit(rows, cues, name))
-    return cues
-
-
-def _drop_thousands_marks(rows: list[Row]) -> None:
-    """Alone, 1,268 is a second and a bit. After 998, or beside 1,265.5, it is twenty-one minutes."""
-    times = [time for row in rows for time in (row.cells["start"], row.cells["end"]) if time]
-    for mark in ",.":
-        marked = [time for time in times if mark in time]
-        if not marked or not all((match := _THOUSANDS.fullmatch(time)) and match[1] == mark for time in marked):
-            continue
-        before = times[: times.index(marked[0])]
-        if any("," in time and "." in time for time in marked) or any(map(_HUNDREDS.fullmatch, before)):
-            for row, column in product(rows, ("start", "end")):
-                row.cells[column] = row.cells[column].replace(mark, "")
-            return
-
-
-def _assume_frame_rate(rows: list[Row], cues: Cues) -> float | None:
-    """Counting 30 frames to the second keeps a timecode's own seconds, whatever the true rate."""
-    timecodes = [time for row in rows for time in (row.cells["start"], row.cells["end"]) if has_frames(time)]
-    if not timecodes:
-        return None
-    rate = 60 if any(time[-2:].isdecimal() and int(time[-2:]) >= 30 for time in timecodes) else 30
-    if not any(";" in time for time in timecodes):
-        cues.warnings.append(f"timecodes read at {rate} frames a second")
-    return rate
-
-
-def _unit(rows: list[Row], cues: Cues, name: str) -> float:
-    """Seconds to one unit of the times. Whisper's TSV counts milliseconds, and doesn't say so."""
-    steps = [after - before for before, after in pairwise(cues.starts) if after > before]
-    if steps and median(steps) >= 500 and all(row.cells["start"].isdecimal() for row in rows):
-        cues.warnings.append("times read as milliseconds")
-        return 0.001
-    if (
-        len(rows) > 1
-        and max(cues.starts, default=0) < 2
-        and all(_DAY_FRACTION.fullmatch(row.cells["start"]) for row in rows[1:])
-    ):
-        raise Refusal(name, "unreadable times", "they look like fractions of a day; format the column as h:mm:ss.000")
-    return 1
-
-
-def _settle_times(cues: Cues, ends: list[float | None], unit: float) -> None:
-    """Carry clock times past midnight, and end each row that has no end when the next starts or it has been read."""
-    starts, days = [start * unit for start in cues.starts], 0
-    for index, start in enumerate(starts):
-        days += index > 0 and starts[index - 1] - start > 20 * 3600
-        cues.starts[index] = round(start + days * 86400, 3)
-    following = dict(pairwise(sorted(set(cues.starts))))
-    for index, (start, end) in enumerate(zip(cues.starts, ends, strict=True)):
-        if end is None:
-            read_by = start + reading_time(cues.texts[index])
-            cues.ends[index] = round(min(read_by, following.get(start, read_by)), 3)
-        else:
-            length = end * unit - starts[index]
-            cues.ends[index] = round(start + length + (86400 if length < -20 * 3600 else 0), 3)

@@ -10,6 +10,7 @@ from teikei.captions.cards import set_cards_apart
 from teikei.captions.cues import TOUCHING_SECONDS, Cues
 from teikei.captions.line_order import mend_line_order
 from teikei.captions.marks import ARROWS, DASHES
+from teikei.captions.words import without_token_spaces
 from teikei.timecodes import format_time
 
 LATEST_PLAUSIBLE_START = 3 * 3600
@@ -21,7 +22,8 @@ _MARK_AT_LINE_END = re.compile(f"[{_GOES_ON}]{{1,5}}$", re.M)
 
 
 def arrange(cues: Cues) -> None:
-    cues.texts = list(map(str.strip, cues.texts))
+    cues.texts = without_token_spaces(list(map(str.strip, cues.texts)))
+    cues.close_open_ends()
     if not cues.timed or not cues.texts:
         return
     mend_line_order(cues)

@@ -1,154 +1,214 @@
-"""TTML and its profiles: IMSC, DFXP, iTT. ttconv is not used because it deletes <narration> as a tag."""
+"""TTML and its profiles: IMSC, DFXP, iTT, ARIB-TTML. ttconv is not used because it deletes <narration> as a tag.
+
+The tree is flattened into spans of text, each with its times, size and place. Spans join into paragraphs, and the
+paragraphs that stand together on the screen into cues.
+"""
 
 import re
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
+from dataclasses import dataclass, replace
+from itertools import groupby
+from math import inf
+from xml.etree.ElementTree import Element
 
-from teikei.captions.cues import Cues, reading_time, voiced
-from teikei.captions.refusal import MAX_NESTING, Refusal
-from teikei.timecodes import BadTime, has_frames, parse_time
+from teikei.captions.cues import TOUCHING_SECONDS, Cues, voiced
+from teikei.captions.screen import Run, find_ruby, lay_out
+from teikei.captions.ttml_styles import Place, Style, Styles
+from teikei.captions.ttml_times import Clock
+from teikei.timecodes import BadTime
 
-_OFFSET = re.compile(r"([0-9]{1,18}(?:\.[0-9]{1,18})?)(h|ms|m|s|f|t)")
-_SUB_FRAMES = re.compile(r"(:[0-9]+:[0-9]+:[0-9]+)\.[0-9]+$")
-_RATE = re.compile(r"[1-9][0-9]{0,11}")
 _WHITE_SPACE = re.compile(r"[ \t\n]+")
+_SPACES = re.compile("[ \t]{2,}")
 # Indentation between two Japanese characters is the XML's layout, not a space in the caption.
 _INDENT = re.compile(r"(?<=[^\x00-\u2000])\t(?=[^\x00-\u2000])")
-_ANNOTATIONS = ("text", "textContainer", "delimiter")
+_PHRASE_END = re.compile(r"[。｡！？!?\n][」』＞ \t]*\Z")
+# Any other value of `ruby` marks a reading: TTML2's roles, or ARIB's id of the word that is read.
+_NOT_READING = ("", "none", "base", "baseContainer", "container")
+_CONTENT = ("div", "p", "span")
+_LONGEST_WORD = 6
+# Lines farther apart, as a fraction of the screen, are separate captions.
+_NEXT_LINE = 0.25
 
 
-class _Builder(TreeBuilder):
-    """Builds the tree without namespaces, which differ between TTML's drafts, and keeps the limits."""
+@dataclass(slots=True)
+class _Span:
+    """A piece of text, or what an element hands down to the text inside it."""
 
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self._name = name
-        self._depth = 0
-
-    def start(self, tag: str, attributes: dict[str, str], /) -> Element:
-        self._depth += 1
-        if self._depth > MAX_NESTING:
-            raise Refusal(self._name, "nested too deeply", f"over {MAX_NESTING} levels of elements; export it again")
-        if self._depth == 1 and _local(tag) != "tt":
-            raise Refusal(self._name, "not captions", "XML, but not TTML; export the captions as TTML or SRT")
-        return super().start(_local(tag), {_local(key): value for key, value in attributes.items()})
-
-    def end(self, tag: str, /) -> Element:
-        self._depth -= 1
-        return super().end(_local(tag))
+    begin: float = 0
+    end: float = inf
+    text: str = ""
+    paragraph: Element | None = None
+    place: Place = Place()  # noqa: RUF009 - it is immutable
+    size: float = 1
+    speaker: str = ""
+    preserve: bool = False
+    hidden: bool = False
 
 
-def _local(name: str) -> str:
-    return name.rpartition("}")[2]
-
-
-def read_ttml(text: str, name: str) -> Cues:
-    # Entities can only be declared with these words, so none is ever fetched or expanded.
-    if "<!ENTITY" in text or "<!ATTLIST" in text:
-        raise Refusal(name, "XML entities", "its DOCTYPE has declarations, which are never expanded; remove them")
-    parser = XMLParser(target=_Builder(name))
-    try:
-        parser.feed(text.lstrip())
-        root = parser.close()
-    except (ParseError, ValueError) as error:
-        raise Refusal(name, "broken XML", f"{error}; it may be cut off, so export it again") from error
-    return _Document(root).read()
+def read_ttml(root: Element) -> Cues:
+    cues = Cues("ttml")
+    document = _Document(root)
+    spans = document.spans
+    ruby = find_ruby([Run(span.begin, span.size, span.text) for span in spans])
+    paragraphs = _paragraphs([span for index, span in enumerate(spans) if index not in ruby])
+    for caption in _captions(sorted(paragraphs, key=lambda span: (span.begin, span.place))):
+        first = caption[0]
+        pieces = ((span.place.line, span.place.indent, span.text) for span in caption)
+        if any(span.place != first.place for span in caption):
+            text = lay_out(pieces, 1.2 * max(span.size for span in caption) / document.styles.aspect)
+        else:
+            text = "\n".join(span.text for span in caption)
+        cues.add(first.begin, max(span.end for span in caption), text)
+    cues.warn_broken(document.broken)
+    if document.unseen:
+        cues.warnings.append(f"text that is never shown left out: {document.unseen} pieces")
+    return cues
 
 
 class _Document:
     def __init__(self, root: Element) -> None:
-        self._root = root
-        self._cues = Cues("ttml")
-        self._broken: list[str] = []
-        frames = _rate(root.get("frameRate", ""), 30)
-        numerator, _, denominator = root.get("frameRateMultiplier", "").partition(" ")
-        self._frame_rate = frames * _rate(numerator, 1) / _rate(denominator, 1)
-        self._smpte = root.get("timeBase") == "smpte"
-        self._drop_frame = root.get("dropMode") == "dropNTSC"
-        ticks = _rate(root.get("tickRate", ""), self._frame_rate if "frameRate" in root.attrib else 1)
-        self._units = {"h": 3600, "m": 60, "s": 1, "ms": 0.001, "f": 1 / self._frame_rate, "t": 1 / ticks}
-        self._ruby_of_style: dict[str, str] = {}
-        styles = list(root.iter("style"))
-        for style in styles + styles[::-1]:  # A style may build on a later one.
-            self._ruby_of_style[style.get("id", "")] = self._ruby_role(style)
+        self.spans: list[_Span] = []
+        self.broken: list[str] = []
+        self.unseen = 0
+        self.styles = Styles(root)
+        self._clock = Clock(root)
+        self._regions = {region.get("id", ""): (region, self.styles.of(region)) for region in root.iter("region")}
         self._agents = {agent.get("id"): agent.findtext("name", "") for agent in root.iter("agent")}
+        for body in root.findall("body"):
+            self._walk(body, 0, _Span(size=self.styles.initial_size, preserve=root.get("space") == "preserve"))
 
-    def read(self) -> Cues:
-        for body in self._root.findall("body"):
-            self._walk(body, 0, None)
-        self._cues.warn_broken(self._broken)
-        return self._cues
-
-    def _walk(self, element: Element, origin: float, limit: float | None) -> float:
-        """Add the element's cues, and return when it ends. Its times count from `origin`."""
-        try:
-            begin = origin + self._seconds(element.get("begin", "0s"))
-            ends = [] if limit is None else [limit]
-            if "end" in element.attrib:
-                ends.append(origin + self._seconds(element.attrib["end"]))
-            if "dur" in element.attrib:
-                ends.append(begin + self._seconds(element.attrib["dur"]))
-        except BadTime as error:
-            self._broken.append(f"because {error}")
+    def _walk(self, element: Element, origin: float, outer: _Span) -> float:
+        """Add the element's text, and return when it ends. Its times count from `origin`."""
+        style = self.styles.of(element)
+        if style.get("ruby", "") not in _NOT_READING:
             return origin
-        end = min(ends, default=None)
-        if element.tag in ("p", "span") and not _is_timed_by_spans(element):
-            text = _INDENT.sub("", re.sub("[ \t]{2,}", _one_space, "".join(self._runs(element))))
-            end = begin + reading_time(text) if end is None else end
-            self._cues.add(round(begin, 3), round(end, 3), voiced(self._agents.get(element.get("agent"), ""), text))
-            return end
+        try:
+            begin, end = self._interval(element, origin)
+            inner = self._inherit(element, style, outer, begin, end)
+        except BadTime as error:
+            self.broken.append(f"because {error}")
+            return origin
+        in_sequence = element.get("timeContainer") == "seq"
+        # In a sequence, bare text has no time of its own; in a ruby container it is only indentation.
+        has_text = element.tag in ("p", "span") and not in_sequence
+        indented = style.get("ruby", "").lower().endswith("container")
         latest = begin
-        for child in element:
-            if child.tag in ("div", "p", "span"):
-                in_sequence = element.get("timeContainer") == "seq"
-                latest = max(latest, self._walk(child, latest if in_sequence else begin, end))
-        return latest if end is None else end
+        for child in (None, *element):
+            if child is not None and child.tag == "br":
+                self._add("\n", replace(inner, preserve=True))
+            elif child is not None and child.tag in _CONTENT:
+                latest = max(latest, self._walk(child, latest if in_sequence else begin, inner))
+            text = (element.text if child is None else child.tail) or ""
+            if text.strip() and element.tag in ("p", "span"):
+                self._add(text, inner if has_text else replace(inner, hidden=True))
+                latest = inf if has_text else latest
+            elif text and has_text and not indented:
+                self._add(text, inner)
+        return latest if end == inf else end
 
-    def _runs(self, element: Element, preserve: bool = False) -> Iterator[str]:
-        preserve = element.get("space", "preserve" if preserve else "") == "preserve"
-        role = self._ruby_role(element)
-        if element.tag == "br":
-            yield "\n"
-        elif element.tag in ("p", "span") and role not in _ANNOTATIONS:
-            yield _run(element.text, preserve, role)
-            for child in element:
-                yield from self._runs(child, preserve)
-                yield _run(child.tail, preserve, role)
+    def _interval(self, element: Element, origin: float) -> tuple[float, float]:
+        begin = origin + self._clock.seconds(element.get("begin", "0s"))
+        end = origin + self._clock.seconds(element.get("end", "indefinite"))
+        return begin, min(end, begin + self._clock.seconds(element.get("dur", "indefinite")))
 
-    def _ruby_role(self, element: Element) -> str:
-        inherited = (self._ruby_of_style.get(style, "") for style in reversed(element.get("style", "").split()))
-        return element.get("ruby") or next(filter(None, inherited), "")
+    def _inherit(self, element: Element, style: Style, outer: _Span, begin: float, end: float) -> _Span:
+        inner = replace(outer)
+        region, region_style = self._regions.get(element.get("region", "-"), (None, {}))
+        if region is not None:
+            inner.size = self.styles.font_size(region_style, inner.size)
+            self._narrow(inner, *self._interval(region, 0))
+            self._apply_display(inner, region, region_style, 0)
+        if region is not None or "origin" in style:
+            inner.place = self.styles.place(region_style | style)
+        if element.tag == "p" and end < begin < inner.end:
+            inner.begin, inner.end = begin, end  # A slip of the hand: the words were still said.
+        else:
+            self._narrow(inner, begin, end)
+        self._apply_display(inner, element, style, begin)
+        inner.size = self.styles.font_size(style, inner.size)
+        if element.tag == "p":
+            inner.paragraph = element
+        if agents := element.get("agent", "").split():
+            inner.speaker = "・".join(filter(None, map(self._agents.get, agents)))
+        if "space" in element.attrib:
+            inner.preserve = element.get("space") == "preserve"
+        return inner
 
-    def _seconds(self, time: str) -> float:
-        time = time.strip()[:60]
-        if offset := _OFFSET.fullmatch(time):
-            return float(offset[1]) * self._units[offset[2]]
-        time = _SUB_FRAMES.sub(r"\1", time)
-        if not has_frames(time):
-            return parse_time(time)
-        clock, _, frames = time.replace(";", ":").rpartition(":")
-        if self._smpte and self._frame_rate >= 1:
-            return parse_time(f"{clock}{';' if self._drop_frame else ':'}{frames}", self._frame_rate)
-        return parse_time(clock) + parse_time(frames) / self._frame_rate
+    def _apply_display(self, span: _Span, element: Element, style: Style, begin: float) -> None:
+        if style.get("display") == "none":
+            shown = (change for change in element.findall("set") if change.get("display", "none") != "none")
+            self._narrow(span, *next((self._interval(change, begin) for change in shown), (inf, inf)))
+
+    @staticmethod
+    def _narrow(span: _Span, begin: float, end: float) -> None:
+        if begin > span.begin or end < span.end:
+            span.begin, span.end = max(span.begin, begin), min(span.end, end)
+            span.hidden = span.hidden or span.begin >= span.end
+
+    def _add(self, text: str, span: _Span) -> None:
+        if span.hidden:
+            self.unseen += not text.isspace()
+            return
+        # A tab stands for white space that held a line break.
+        if not span.preserve:
+            text = _WHITE_SPACE.sub(lambda space: "\t" if "\n" in space[0] else " ", text)
+        self.spans.append(replace(span, text=text, begin=round(span.begin, 3), end=round(span.end, 3)))
 
 
-def _is_timed_by_spans(element: Element) -> bool:
-    """Only if no text lies between the spans, where it would be lost."""
-    if "begin" in element.attrib or not any("begin" in span.attrib for span in element.findall("span")):
+def _paragraphs(spans: list[_Span]) -> Iterator[_Span]:
+    """The text of each paragraph, parted where a phrase has times or a place of its own."""
+    for _, group in groupby(spans, lambda span: span.paragraph):
+        whole: _Span | None = None
+        parts: list[str] = []
+        last, speaker = "", ""
+        for span in group:
+            if span.text.isspace():
+                parts.append(span.text)
+                last += span.text if "\n" in span.text[:1] and len(last) < 200 else ""
+                continue
+            if whole is None or _starts_anew(whole, last, speaker, span):
+                if whole:
+                    yield replace(whole, text=_joined(parts))
+                whole, parts, speaker = replace(span), [], ""
+            whole.begin, whole.end = min(whole.begin, span.begin), max(whole.end, span.end)
+            parts.append(span.text if span.speaker == speaker else voiced(span.speaker, span.text))
+            last, speaker = span.text, span.speaker
+        if whole:
+            yield replace(whole, text=_joined(parts))
+
+
+def _starts_anew(whole: _Span, last: str, speaker: str, span: _Span) -> bool:
+    """Words that are timed one by one stay together."""
+    phrase_ended = _PHRASE_END.search(last[-8:]) is not None
+    if span.place != whole.place or (speaker and not span.speaker and phrase_ended):
+        return True
+    if span.begin == whole.begin:
         return False
-    return not any(text and text.strip() for text in (element.text, *(child.tail for child in element)))
+    if span.begin >= whole.end:
+        return phrase_ended or len(last) > _LONGEST_WORD or span.begin - whole.end > 3 * TOUCHING_SECONDS
+    return phrase_ended or span.end <= whole.begin
 
 
-def _run(text: str | None, preserve: bool, ruby_role: str) -> str:
-    """White space collapsed; a tab stands for a run that held a line break."""
-    if not text or (ruby_role.lower().endswith("container") and text.isspace()):
-        return ""
-    return text if preserve else _WHITE_SPACE.sub(lambda space: "\t" if "\n" in space[0] else " ", text)
+def _joined(parts: list[str]) -> str:
+    text = _SPACES.sub(lambda spaces: "\t" if "\t" in spaces[0] else " ", "".join(parts))
+    return _INDENT.sub("", text).strip()
 
 
-def _one_space(spaces: re.Match[str]) -> str:
-    return "\t" if "\t" in spaces[0] else " "
+def _captions(paragraphs: list[_Span]) -> Iterator[list[_Span]]:
+    """Broadcasters give each line of a caption a paragraph and a region of its own."""
+    caption: list[_Span] = []
+    for span in paragraphs:
+        if caption and not _is_next_line(caption[-1], span):
+            yield caption
+            caption = []
+        caption.append(span)
+    if caption:
+        yield caption
 
 
-def _rate(number: str, default: float) -> float:
-    return int(number) if _RATE.fullmatch(number.strip()) else default
+def _is_next_line(above: _Span, span: _Span) -> bool:
+    return (
+        (above.begin, above.speaker, above.place.vertical) == (span.begin, span.speaker, span.place.vertical)
+        and (above.end == span.end or abs(above.end - span.end) <= TOUCHING_SECONDS)
+        and span.place.line - above.place.line <= _NEXT_LINE
+    )

@@ -7,7 +7,11 @@ import pytest
 from teikei.captions import is_japanese, read_captions, read_file
 
 CASES = Path(__file__).parent / "cases"
-EXPECTED = json.loads((CASES / "expected.json").read_text("utf-8"))
+EXPECTED = {
+    f"{listing.parent.name}/{name}": sentences
+    for listing in sorted(CASES.parent.glob("*cases/expected.json"))
+    for name, sentences in json.loads(listing.read_text("utf-8")).items()
+}
 
 
 def bare(text):
@@ -16,7 +20,7 @@ def bare(text):
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_case(name):
-    transcript = read_file(CASES / name)
+    transcript = read_file(CASES.parent / name)
     found = list(zip(transcript.starts, map(bare, transcript.texts), strict=True))
     assert found == [(sentence["start"], bare(sentence["text"])) for sentence in EXPECTED[name]]
 
@@ -292,3 +296,9 @@ def test_speech_joins_up_around_a_card(read, cues, card):
 
 def test_a_line_of_nouns_in_roll_up_captions_is_no_card(read):
     assert read("ここは", "ここは\n汐見港", "汐見港\nです。").texts == ["ここは 汐見港です。"]
+
+
+def test_unknown_glyphs_that_stand_for_signs(read):
+    transcript = read("⚟〓(浜田)来たよ。", "〓 朝です。", "〓船が出ます。", "〓田さんです。")
+    assert transcript.texts == ["来たよ。", "朝です。", "船が出ます。", "〓田さんです。"]
+    assert transcript.speakers[0] == "浜田"

@@ -13,7 +13,16 @@ REFUSED = [
     ("a.srt", "\ufeff \r\n", "empty"),
     ("a.srt", "字幕はありません", "no cues"),
     ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\n♬～\n", "no speech"),
-    ("a.srt", b"\x00\x00\x00\x18ftypmp42\x00\x01\x02", "not captions"),
+    ("a.srt", b"\x00\x00\x00\x18ftypmp42\x00\x01\x02", "unreadable recording"),
+    ("a.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not captions"),
+    ("a.pdf", b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n\x81", "not captions"),
+    ("a.docx", b"PK\x03\x04word/document.xml", "not captions"),
+    ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1", "unreadable workbook"),
+    (
+        "a.json",
+        b'{"transcription": [{"timestamps": {"from": 1, "to": 2}, "text": "\xe5\xb2 \x81"}]}',
+        "unreadable text",
+    ),
     ("a.txt", "あ" * (MAX_SENTENCE_CHARS + 1), "sentence too long"),
     ("README.txt", "このフォルダーの説明です。", "not captions"),
     ("labels.csv", "programme,start,end,kind,name\n旅,0:01,0:04,place,汐見\n", "not captions"),
@@ -39,6 +48,7 @@ def test_refusal_names_the_file_and_the_cause(name, content, cause):
         read_captions(content if isinstance(content, bytes) else content.encode(), name)
     assert refusal.value.cause == cause
     assert str(refusal.value).startswith(f"{name}: {cause}: ")
+    assert ("UTF-8" in refusal.value.detail) == (cause == "unreadable text")
 
 
 def test_load_refuses_large_and_missing_files(tmp_path):
@@ -78,7 +88,7 @@ PIECES = [
     "＞\n\n9\n0:0:9 --> 0:0:9\n＜",
 ]
 CAPTION_TEXT = st.lists(st.sampled_from(PIECES) | st.characters(codec="utf-8"), max_size=25).map("".join)
-SAMPLES = sorted((Path(__file__).parent / "cases").iterdir())
+SAMPLES = sorted(path for path in Path(__file__).parent.glob("*cases/*") if path.suffix not in (".ts", ".mp4"))
 quick = settings(max_examples=300, derandomize=True, deadline=None, database=None)
 
 
