@@ -4,6 +4,7 @@ import pyarrow as pa
 
 # One row a source file. A row with a segment is a programme. A row with a cause is a file that was skipped or
 # refused; it keeps its segment if an earlier content of the file was read. A row with neither was removed.
+# A programme whose path another has taken keeps a row, under `workers.store.index.fileless`.
 INDEX = pa.schema(
     [
         ("source", pa.string()),
@@ -25,20 +26,27 @@ INDEX = pa.schema(
         ("warnings", pa.list_(pa.string())),
         ("signature", pa.binary()),  # a sketch of the text, to find versions of one programme
         ("media", pa.string()),
+        ("changed", pa.int64()),  # the file's status change time, which no copying tool can preserve
+        ("seen", pa.int64()),  # when the ingest that found this began; an earlier finding never undoes a later one
+        ("first_source", pa.string()),  # where the programme was first found; if null, `source`
+        ("bundled_as", pa.string()),  # its source in its bundle; if null, `source`
     ]
 )
 
 # Source files as they were given, so that workers need no shared folder and a new parser can read them again.
 BUNDLE = pa.schema(
     [
-        *(INDEX.field(name) for name in ("source", "programme", "size", "modified", "digest", "media")),
+        *(
+            INDEX.field(name)
+            for name in ("source", "programme", "size", "modified", "changed", "seen", "digest", "media")
+        ),
         ("named", pa.bool_()),  # given by itself, not found in a folder
         ("data", pa.large_binary()),
     ]
 )
 
-# The files found for a detached job. One that has changed has a bundle; `indexed` is its time in the index back then.
-STAGED = pa.schema([*(INDEX.field(name) for name in ("source", "bundle", "modified")), ("indexed", pa.int64())])
+# The files found for a detached job. One that has to be parsed has a bundle.
+STAGED = pa.schema([INDEX.field(name) for name in ("source", "bundle")])
 
 # The sentences of captions that were replaced while a label, an example or an edited trailer referred to their times.
 EARLIER_CAPTIONS = pa.schema(

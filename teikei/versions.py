@@ -1,11 +1,15 @@
 """Finds the versions of one programme by their text: SRT beside ASS, another track, a copy."""
 
+from collections.abc import Iterable
+
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from teikei.arrays import Indices
 from teikei.hashing import span_hash
 from teikei.kernel import kernel
+from teikei.parsing.morphemes import code_points
 from teikei.programmes import Programmes
 
 BINS = 64
@@ -23,6 +27,19 @@ def signatures(programmes: Programmes) -> Signatures:
     sketches = np.full((len(programmes.ids), BINS), _EMPTY, np.uint16)
     _sketch(parses.chars, edges, sketches)
     return sketches
+
+
+def text_signature(sentences: Iterable[str]) -> Signatures:
+    """[bin]: what `signatures` gives for one programme, with no parse."""
+    chars, sketches = code_points("".join(sentences)), np.full((1, BINS), _EMPTY, np.uint16)
+    _sketch(chars, np.array([0, len(chars)], np.int32), sketches)
+    return sketches.ravel()
+
+
+def unpack_signatures(column: pa.ChunkedArray) -> Signatures:
+    """From a column of their bytes."""
+    packed = column.combine_chunks().cast(pa.binary(2 * BINS))
+    return np.frombuffer(packed.buffers()[1] or b"", np.uint16, len(packed) * BINS).reshape(-1, BINS)
 
 
 def group_versions(sketches: Signatures) -> Indices:

@@ -46,7 +46,7 @@ def drop_earlier_captions(store: Store, manifest: Manifest) -> None:
 
 def reserve_ids(store: Store, manifest: Manifest, removed: Sequence[Row]) -> None:
     """Inside a commit that removes these rows of the index."""
-    described = _described(store, manifest)
+    described = described_programmes(store, manifest)
     if rows := [row for row in removed if row["programme"] in described]:
         table = store.get_conformed(manifest.removed, REMOVED)
         added = pa.Table.from_pylist(rows, REMOVED)
@@ -57,7 +57,7 @@ def reserve_ids(store: Store, manifest: Manifest, removed: Sequence[Row]) -> Non
 def reserved_ids(store: Store, manifest: Manifest) -> pa.Table:
     """The rows of REMOVED that still have something to come back to. Some may be back already."""
     table = store.get_conformed(manifest.removed, REMOVED)
-    described = _described(store, manifest) if len(table) else set()
+    described = described_programmes(store, manifest) if len(table) else set()
     return table.filter(pc.is_in(table["programme"], pa.array(described, pa.string())))
 
 
@@ -66,7 +66,8 @@ def _timed_tables(manifest: Manifest) -> list[str]:
     return list(filter(None, (manifest.labels, manifest.example_trailers, manifest.edited_trailers)))
 
 
-def _described(store: Store, manifest: Manifest) -> set[str]:
+def described_programmes(store: Store, manifest: Manifest) -> set[str]:
+    """Those that have labels, a catalogue row or a trailer of the user's."""
     tables = filter(None, (*_timed_tables(manifest), manifest.catalogue))
     return {one for name in tables for one in store.get_table(name, ["programme"])["programme"].to_pylist()} - {None}
 

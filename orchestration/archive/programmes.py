@@ -11,16 +11,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from orchestration.archive.history import held_captions
+from orchestration.archive.history import held_captions, keep_earlier_captions, reserve_ids
 from schemas.manifest import Manifest
 from schemas.messages import Rows
 from schemas.tables import INDEX
 from teikei.captions import programme_name
-from teikei.errors import TeikeiError
+from teikei.errors import Invalid, NotFound
 from teikei.spreadsheets import as_retyped
-from teikei.versions import BINS, group_versions
+from teikei.versions import group_versions, unpack_signatures
 from workers.store import Store, digest
-from workers.store.index import append_index, read_index, read_programmes
+from workers.store.index import append_index, has_file, read_index, read_programmes
 
 
 class Archive:
@@ -48,8 +48,7 @@ class Archive:
         table = self.table("signature")
         if not table.num_rows:
             return {}
-        packed = table["signature"].combine_chunks().cast(pa.binary(2 * BINS))
-        firsts = group_versions(np.frombuffer(packed.buffers()[1], np.uint16, len(packed) * BINS).reshape(-1, BINS))
+        firsts = group_versions(unpack_signatures(table["signature"]))
         members = np.flatnonzero(np.bincount(firsts)[firsts] > 1)
         groups: dict[int, list[str]] = defaultdict(list)
         for first, programme in zip(
@@ -81,17 +80,22 @@ class Archive:
 
     def resolve(self, text: str) -> str:
         """The programme that a user means: by its id, its file name, or the end of its id if only one has it."""
+        if text in self._known:
+            return text
         name = unicodedata.normalize("NFC", text.strip()).replace("\\", "/")
         if not name:
-            raise TeikeiError("no programme is named; write its id")
-        fits = self._meant_by(name) or self._meant_by(programme_name(name) or name)
+            raise Invalid("no programme is named; write its id")
+        stem = programme_name(name)
+        # A file's name means the programme that is in it now, which may not be the one that it gave its id.
+        fits = self._meant_by(name) or (self._in_file(name) if stem else []) or self._meant_by(stem or name)
+        fits = fits or self._in_file(stem or name)
         if len(fits) == 1:
             return fits[0]
         if fits:
-            raise TeikeiError(f"{text!r} could be {fits[0]!r} or {fits[1]!r}; write the whole id")
+            raise Invalid(f"{text!r} could be {fits[0]!r} or {fits[1]!r}; write the whole id")
         close = get_close_matches(name, self.ids, 1) if len(self.ids) < 2000 else []
         hint = f"did you mean {close[0]!r}?" if close else "ingest it first, or see `teikei programmes list`"
-        raise TeikeiError(f"there is no programme {text!r}; {hint}")
+        raise NotFound(f"there is no programme {text!r}; {hint}")
 
     def files_meant(self, names: Collection[str]) -> pa.Table:
         """Their `source`, and `programme` if they gave one: by a whole id, a file's or folder's path, or `resolve`."""
@@ -116,6 +120,20 @@ class Archive:
         ending = f"/{_loose(name)}"
         alike = self._by_last_part.get(_last_part(name), [])
         return [one for one in alike if "/" not in name or f"/{_loose(one)}".endswith(ending)]
+
+    def _in_file(self, name: str) -> list[str]:
+        """The programmes whose paths end so, with or without their extensions."""
+        alike = self._by_file_name.get(name.rpartition("/")[2], [])
+        return [one for one, path in alike if f"/{path}".endswith(f"/{name}")]
+
+    @cached_property
+    def _by_file_name(self) -> dict[str, list[tuple[str, str]]]:
+        programmes, table = defaultdict(list), self.table("source")
+        for programme, source in zip(table["programme"].to_pylist(), table["source"].to_pylist(), strict=True):
+            path = unicodedata.normalize("NFC", source)
+            for spelling in {path, programme_name(path) or path} if has_file(source) else ():
+                programmes[spelling.rpartition("/")[2]].append((programme, spelling))
+        return programmes
 
     @cached_property
     def _known(self) -> set[str]:
@@ -145,10 +163,19 @@ def remove_programmes(store: Store, names: Collection[str]) -> list[str | None]:
 
     Their labels and catalogue rows are kept, and count again if they come back.
     """
-    files = Archive(store).files_meant(names)
-    removals = pa.Table.from_pylist(files.select(["source"]).to_pylist(), INDEX)
-    store.commit(lambda manifest: append_index(store, manifest, removals))
-    return list(files["programme"].to_pylist())
+    removed: list[str | None] = []
+
+    def change(manifest: Manifest) -> None:
+        files = Archive(store, manifest).files_meant(names)
+        removed[:] = files["programme"].to_pylist()
+        columns = ("first_row", "sentences", "digest", "signature")
+        rows = read_programmes(store, manifest, columns, source=files["source"].to_pylist()).to_pylist()
+        keep_earlier_captions(store, manifest, rows)
+        reserve_ids(store, manifest, rows)
+        append_index(store, manifest, pa.Table.from_pylist(files.select(["source"]).to_pylist(), INDEX))
+
+    store.commit(change)
+    return removed
 
 
 def _loose(name: str) -> str:

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from orchestration.archive.models import choose_model
-from orchestration.archive.programmes import Archive
+from orchestration.archive.programmes import Archive, by_segment, live_rows
 from orchestration.archive.publishing import result_files
 from schemas.manifest import Manifest
 from schemas.tables import EDITED_TRAILERS
@@ -49,12 +49,10 @@ def trailers_of_run(archive: Archive, key: str, programmes: Sequence[str]) -> It
 def stored_column(archive: Archive, key: str, programmes: Collection[str] | None, column: str) -> dict[str, str]:
     """By programme."""
     files, cells = result_files(archive, key), dict[str, str]()
-    for row in archive.table(only=programmes).group_by("segment").aggregate([("programme", "list")]).to_pylist():
-        # A segment may still hold a programme that has since been replaced or removed.
-        live = pa.array(row["programme_list"], pa.string())
-        for file in files.get(row["segment"], ()):
-            table = archive.store.get_table(file, ["programme", column])
-            cells.update(zip(*table.filter(pc.is_in(table["programme"], live)).to_pydict().values(), strict=True))
+    for segment, live in by_segment(archive.table(only=programmes)):
+        for file in files.get(segment, ()):
+            table = live_rows(archive.store.get_table(file, ["programme", column]), live)
+            cells.update(zip(*table.to_pydict().values(), strict=True))
     return cells
 
 

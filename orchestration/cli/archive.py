@@ -24,18 +24,17 @@ def ingest(
     detach: Detach = False,
 ) -> None:
     """Read, parse and store caption files. Unchanged files are passed over."""
-    from orchestration.pipelines.ingest.parsing import rehearse
-    from orchestration.pipelines.standard_jobs import ingest_job
+    from orchestration.services import ingest as service
     from schemas.jobs import IngestSpec
 
     spec = IngestSpec(paths=paths, prefix=prefix)
     if dry_run:
-        job, ingested = None, rehearse(open_store(), paths, prefix)
+        job, ingested = None, service.preview_ingest(open_store(), spec)
     elif detach:
         return detach_job(spec)
     else:
         with foreground_job(spec=spec) as job:
-            ingested = ingest_job(job, spec)
+            ingested = service.ingest(job, spec)
     report_ingest(ingested, dry_run)
     finish(job, ingested)
 
@@ -48,15 +47,9 @@ def list_programmes(
     output: Output = None,
 ) -> None:
     """List the programmes, and the files that were refused."""
-    from orchestration.archive.programmes import Archive
     from orchestration.services.programmes import list_files
 
-    archive = Archive(open_store())
-    records = (
-        record
-        for record in list_files(archive)
-        if (record["status"] == "skipped") == skipped and (not problems or record["cause"] or record["warnings"])
-    )
+    records = (record._asdict() for record in list_files(open_store(), problems, skipped))
     columns = ["programme", "status", "format", "sentences", "end", "versions", "detail"]
     if chosen_format(format_, output) == "table":
         records = (
@@ -64,16 +57,16 @@ def list_programmes(
             for record in records
         )
     if not write_records(records, columns, format_, output):
-        say("None." if archive.manifest.index else f"{archive.store.address} is empty. Run `teikei ingest FOLDER`.")
+        say("None.")
 
 
 @programmes.command()
 def show(programme: Annotated[str, typer.Argument(help="Its id, or its file's path.")], format_: Format = None) -> None:
     """Show all that is known of one programme."""
-    from orchestration.archive.programmes import Archive
     from orchestration.services.programmes import describe_file
 
-    record = describe_file(Archive(open_store()), programme)
+    file, catalogue, labels = describe_file(open_store(), programme)
+    record = file._asdict() | (catalogue | {"labels": labels} if catalogue else {})
     if chosen_format(format_, None) == "table":
         print("\n".join(printable(f"{name:<15}{cell(name, value)}") for name, value in record.items() if value))
     else:
@@ -83,13 +76,12 @@ def show(programme: Annotated[str, typer.Argument(help="Its id, or its file's pa
 @programmes.command()
 def remove(ids: Annotated[list[str], typer.Argument(help="Programme ids, or paths of files or folders.")]) -> None:
     """Remove programmes, with their results. Their files and labels are left alone."""
-    from orchestration.archive.programmes import remove_programmes
+    from orchestration.services.programmes import remove_files
 
-    files = remove_programmes(open_store(), ids)
-    removed = sorted(filter(None, files))
+    removed, others = remove_files(open_store(), ids)
     names = f": {', '.join(removed)}" if 0 < len(removed) <= _NAMES_SHOWN else ""
     say(f"Removed {counted(len(removed), 'programme')}{names}.")
-    if others := len(files) - len(removed):
+    if others:
         say(f"Forgot {counted(others, 'refused or skipped file')}.")
 
 

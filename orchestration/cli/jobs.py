@@ -125,9 +125,9 @@ def compact(
     ] = False,
 ) -> None:
     """Free the space of removed programmes, old indexes and scratch files. Safe while jobs run."""
-    from orchestration.pipelines import compaction
+    from orchestration.services import compaction
 
-    done = compaction.compact(open_store(), grace_minutes * 60, old_results)
+    done = compaction.compact(open_store(), grace_minutes, old_results)
     forgotten = f", and the records of {counted(done.forgotten, 'old job')}" * bool(done.forgotten)
     say(f"Rewrote {counted(done.repacked, 'file')}. Deleted {counted(done.deleted, 'file')}{forgotten}.")
     if done.spared:

@@ -139,12 +139,17 @@ class ProgressDisplay:
 
 def report_ingest(ingested: "Ingested", dry_run: bool = False) -> None:
     """Short for any number of files."""
-    unchanged = len(ingested.programmes) - ingested.read
     parts = [f"{'Would read' if dry_run else 'Read'} {counted(ingested.read, 'programme')}"]
-    parts += [
-        f"{count:,} {what}" for count, what in ((unchanged, "unchanged"), (ingested.warned, "with warnings")) if count
-    ]
-    say(", ".join(parts) + ".")
+    counts = {"unchanged": ingested.unchanged, "renamed or moved": ingested.moved, "with warnings": ingested.warned}
+    say(", ".join(parts + [f"{count:,} {what}" for what, count in counts.items() if count]) + ".")
+    for path, programme, earlier in ingested.displaced[:_REFUSALS_SHOWN]:
+        say(f"{path} now holds another programme, {programme}. The earlier one, {earlier}, is kept.")
+    if (more := len(ingested.displaced) - _REFUSALS_SHOWN) > 0:
+        say(f"The same goes for {counted(more, 'more file')}.")
+    if lost := ingested.lost_labels:
+        where = next(iter(lost)) if len(lost) == 1 else counted(len(lost), "programme")
+        labels = counted(sum(lost.values()), "label")
+        say(f"The text of {labels} is gone from {where}. `teikei labels list --flagged` shows what is out of use.")
     if not ingested.programmes and not ingested.refused:
         say("No Japanese captions were found there.")
     if ingested.unprefixed:

@@ -9,14 +9,16 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from orchestration.archive.history import drop_earlier_captions
+from orchestration.archive.programmes import live_rows
 from orchestration.archive.publishing import drop_unpublished
 from orchestration.pipelines.ingest.staging import write_bundle
 from schemas.manifest import Manifest
 from schemas.messages import Rows
 from schemas.tables import INDEX, RESULT_FILES
 from workers.store import Store
-from workers.store.index import DERIVATION, append_index, read_index
-from workers.store.segments import load_programmes, write_segment
+from workers.store.index import append_index, read_index
+from workers.store.segments import read_rows, write_rows
 
 _ATTEMPTS = 4
 
@@ -32,23 +34,22 @@ def repack(store: Store, old_results: bool) -> int:
         rewritten = 0
         if next(attempts) >= _ATTEMPTS:  # a busy job would win every time; the next compaction does it
             return
+        drop_earlier_captions(store, manifest)
         index = read_index(store, manifest)
         stored = index.filter(pc.is_valid(index["segment"])).sort_by("first_row")
         segments: dict[str, tuple[str, tuple[str, ...]]] = {}  # each one's new name, and its programmes
         moved: dict[str, dict[str, object]] = defaultdict(dict)  # by source
-        for segment, sources, programmes, firsts, sizes, derivations in _grouped(
-            stored, "segment", "source", "programme", "first_row", "sentences", "derivation"
+        for segment, sources, programmes, firsts, sizes in _grouped(
+            stored, "segment", "source", "programme", "first_row", "sentences"
         ):
-            # An earlier parser's segment is replaced by the next job anyway.
-            current = derivations[0] == DERIVATION
-            name = thin_segment(segment, tuple(zip(programmes, firsts, sizes, strict=True))) if current else segment
+            name = thin_segment(segment, tuple(zip(programmes, firsts, sizes, strict=True)))
             segments[segment], first = (name, tuple(programmes) if name != segment else ()), 0
             for source, size in zip(sources, sizes, strict=True) if name != segment else ():
                 moved[source] |= {"segment": name, "first_row": first}
                 first += size
         rewritten = sum(name != segment for segment, (name, _) in segments.items())
-        for bundle, sources in _grouped(stored, "bundle", "source"):
-            if (name := thin_bundle(bundle, tuple(sources))) != bundle:
+        for bundle, sources, programmes in _grouped(stored, "bundle", "source", "programme"):
+            if (name := thin_bundle(bundle, tuple(programmes))) != bundle:
                 rewritten += 1
                 for source in sources:
                     moved[source]["bundle"] = name
@@ -82,17 +83,15 @@ def _segment(store: Store, segment: str, programmes: tuple[tuple[str, int, int],
     if store.open_table(segment).metadata.num_rows == sum(size for *_, size in programmes):
         return segment
     rows = [Rows(programme=one, segment=segment, first_row=first, sentences=size) for one, first, size in programmes]
-    return write_segment(store, load_programmes(store, rows))
+    return write_rows(store, read_rows(store, rows))
 
 
-def _bundle(store: Store, bundle: str, sources: tuple[str, ...]) -> str:
+def _bundle(store: Store, bundle: str, programmes: tuple[str, ...]) -> str:
     file = store.open_table(bundle)
-    if file.metadata.num_rows == len(sources):
+    if file.metadata.num_rows == len(programmes):
         return bundle
-    table = file.read(use_threads=False)
-    return write_bundle(store, table.filter(pc.is_in(table["source"], pa.array(sources))))
+    return write_bundle(store, live_rows(file.read(use_threads=False), programmes))
 
 
 def _results(store: Store, file: str, programmes: tuple[str, ...]) -> str:
-    table = store.get_table(file)
-    return store.put_table("results", table.filter(pc.is_in(table["programme"], pa.array(programmes))))
+    return store.put_table("results", live_rows(store.get_table(file), programmes))

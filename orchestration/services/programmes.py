@@ -1,34 +1,77 @@
-"""What `teikei programmes` says of each file."""
+"""Lists, describes and removes programmes, and the files that gave none."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Collection, Iterator
+from typing import Literal, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from orchestration.archive.catalogue import read_catalogue
+from orchestration.archive.catalogue import Entry, read_catalogue
 from orchestration.archive.labels import count_labels, lost_labels
-from orchestration.archive.programmes import Archive
-from teikei.errors import TeikeiError
-from workers.store.index import read_index
+from orchestration.archive.programmes import Archive, remove_programmes
+from orchestration.services.stores import require_store
+from teikei.errors import Invalid
+from workers.cache import forget_text
+from workers.store import Store
+from workers.store.index import has_file, read_index
 
-_COLUMNS = (
-    "programme",
-    "source",
-    "format",
-    "sentences",
-    "start",
-    "end",
-    "warnings",
-    "cause",
-    "detail",
-    "skipped",
-    "segment",
-)
+_COLUMNS = "programme source format sentences start end warnings cause detail skipped segment".split()
 
 
-def list_files(archive: Archive, source: str | None = None) -> Iterator[dict[str, Any]]:
-    """Programmes in order of id, then the files that gave none."""
+class FileRecord(NamedTuple):
+    programme: str | None  # None for a file that gave none
+    source: str | None  # None for a programme whose path now holds another
+    format: str | None
+    sentences: int | None
+    start: float | None
+    end: float | None
+    warnings: list[str]
+    cause: str | None
+    detail: str | None
+    status: Literal["stored", "skipped", "refused"]
+    versions: list[str]
+
+
+class Description(NamedTuple):
+    file: FileRecord
+    catalogue: Entry | None = None  # this and the rest are there for a programme
+    labels: int = 0
+
+
+class Removed(NamedTuple):
+    programmes: list[str]
+    other_files: int  # refused or skipped ones
+
+
+def list_files(store: Store, problems: bool = False, skipped: bool = False) -> Iterator[FileRecord]:
+    """Programmes in order of id, then refused files. `problems` and `skipped` ask for only those."""
+    return (
+        record
+        for record in _records(Archive(require_store(store)))
+        if (record.status == "skipped") == skipped and (not problems or record.cause or record.warnings)
+    )
+
+
+def describe_file(store: Store, name: str) -> Description:
+    """A programme by its id, or any file by its path."""
+    archive = Archive(require_store(store))
+    files = archive.files_meant([name])
+    if len(files) > 1:
+        raise Invalid(f"{name} is a folder. Name one programme, or see `teikei programmes list`.")
+    record = next(_records(archive, files["source"][0].as_py()))
+    if (programme := record.programme) is None:
+        return Description(record)
+    return Description(record, read_catalogue(archive, [programme])[programme], count_labels(archive, programme))
+
+
+def remove_files(store: Store, names: Collection[str]) -> Removed:
+    """By ids, and paths of files or folders; all of them or none. The files themselves are left alone."""
+    files = remove_programmes(require_store(store), names)
+    forget_text(store)
+    return Removed(sorted(filter(None, files)), files.count(None))
+
+
+def _records(archive: Archive, source: str | None = None) -> Iterator[FileRecord]:
     index = read_index(archive.store, archive.manifest, _COLUMNS, **({"source": [source]} if source else {}))
     index = index.set_column(
         0, "programme", pc.if_else(pc.is_valid(index["segment"]), index["programme"], pa.scalar(None, pa.string()))
@@ -40,19 +83,10 @@ def list_files(archive: Archive, source: str | None = None) -> Iterator[dict[str
             warnings = row["warnings"] or []
             if programme in lost:
                 warnings.append(f"some labels ({lost[programme]}) are flagged and unused, since their text is gone")
-            yield row | {
+            row |= {
+                "source": row["source"] if has_file(row["source"]) else None,
                 "status": "stored" if stored else "skipped" if skipped else "refused",
                 "warnings": warnings,
                 "versions": [other for other in archive.versions.get(programme, ()) if other != programme],
             }
-
-
-def describe_file(archive: Archive, name: str) -> dict[str, Any]:
-    """A programme, or a file that gave none."""
-    files = archive.files_meant([name])
-    if len(files) > 1:
-        raise TeikeiError(f"{name} is a folder. Name one programme, or see `teikei programmes list`.")
-    record = next(list_files(archive, files["source"][0].as_py()))
-    if (programme := record["programme"]) is None:
-        return record
-    return record | read_catalogue(archive, [programme])[programme] | {"labels": count_labels(archive, programme)}
+            yield FileRecord(**row)

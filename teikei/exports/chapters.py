@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from teikei.exports import Record
 from teikei.exports.media import player_offset
+from teikei.exports.recognising import VTT_NOTE
 from teikei.exports.text import heading
 from teikei.timecodes import format_time
 
@@ -45,4 +46,4 @@ def webvtt(chapters: Iterable[Chapter]) -> str:
         f"{escape(' / '.join(dict.fromkeys(map(heading, records))), quote=False)}\n"
         for number, (start, end, records) in enumerate(chapters, 1)
     )
-    return "WEBVTT\n\nNOTE Written by Teikei\n" + "".join(cues)
+    return f"WEBVTT\n\n{VTT_NOTE}\n" + "".join(cues)

@@ -40,7 +40,7 @@ class User:
     def files(self):
         """Each programme's file, below the test's folder."""
         rows = self.records("programmes", "list")
-        return {row["programme"]: os.path.relpath(row["source"]) for row in rows if row["programme"]}
+        return {row["programme"]: row["source"] and os.path.relpath(row["source"]) for row in rows if row["programme"]}
 
     def causes(self, *options):
         rows = self.records("programmes", "list", *options)

@@ -1,20 +1,12 @@
-import shutil
 import unicodedata
 from pathlib import Path
 
 import pytest
 
-from orchestration.archive.labels import read_labels
 from orchestration.archive.programmes import Archive
 from teikei.errors import TeikeiError
 from tests.archive.conftest import PASS, TEMPLE, write
 from workers.store import Store
-
-LABELS = "programme,start,end,kind,name\n{},00:00:10.000,00:00:14.000,place,入り江\n"
-
-
-def usable_labels():
-    return list(read_labels(Archive(Store("teikei-store")), "place"))
 
 
 def test_an_id_is_the_path_below_the_root_in_nfc_without_caption_extensions(user):
@@ -105,14 +97,11 @@ def test_a_file_that_gives_no_programme_keeps_none_from_its_id(user):
     assert user.files() == {"1": "two/1.srt"}
 
 
-def test_of_two_ingests_that_race_for_an_id_the_second_is_refused(user, monkeypatch):
-    from orchestration.pipelines.ingest import parsing as ingest
-
+def test_of_two_ingests_that_race_for_an_id_the_second_is_refused(user):
     write("one/1.srt"), write("two/1.srt", PASS)
-    stale = ingest.plan_ingest(Store("teikei-store"), [Path("two")])
+    queued = user("ingest", "two", "--detach").out.strip()
     user("ingest", "one")
-    monkeypatch.setattr(ingest, "plan_ingest", lambda *_: stale)
-    user("ingest", "two", status=3)
+    user("jobs", "resume", queued, "--foreground", status=3)
     assert user.files() == {"1": "one/1.srt"} and user.causes() == {"two/1.srt": "id taken"}
 
 
@@ -121,18 +110,6 @@ def test_of_two_formats_side_by_side_srt_has_the_plain_id(user, paths):
     write("in/a.ass"), write("in/a.srt")
     user("ingest", *paths)
     assert user.files() == {"a": "in/a.srt", "a.ass": "in/a.ass"}
-
-
-def test_a_moved_folder_keeps_its_labels_and_catalogue_by_the_way_that_the_refusal_gives(user):
-    write("old/旅/a.srt")
-    user("ingest", "old")
-    user("labels", "add", write("labels.csv", LABELS.format("旅/a")))
-    user("catalogue", "attach", write("catalogue.csv", "programme,title\n旅/a,港\n"))
-    shutil.move("old", "new")
-    assert "`teikei programmes remove` on its old path or folder" in user("ingest", "new", status=3).err
-    user("programmes", "remove", "old")
-    user("ingest", "new")
-    assert user.files() == {"旅/a": "new/旅/a.srt"} and usable_labels() == ["旅/a"] and user.show("a")["title"] == "港"
 
 
 def test_the_ways_to_name_a_programme(user):

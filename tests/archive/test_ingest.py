@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from orchestration.pipelines.ingest import identity
 from orchestration.pipelines.ingest import parsing as ingest
-from orchestration.pipelines.ingest import staging
 from tests.archive.conftest import HARBOUR, PASS, TEMPLE, snapshot, srt, write
 from workers.tasks import ingest as ingest_task
 
@@ -87,21 +87,21 @@ def test_a_programme_outlives_its_file_going_bad_or_missing(user):
 def test_only_new_and_changed_files_are_read(user, monkeypatch):
     write("in/a.srt"), write("in/b.srt", PASS), write("in/c.srt", TEMPLE), write("in/c.mp4", b"")
     user("ingest", "in")
-    before, opened, load = tables(), [], staging.load
-    monkeypatch.setattr(staging, "load", lambda path: opened.append(path.name) or load(path))
+    before, opened, load = tables(), [], identity.load
+    monkeypatch.setattr(identity, "load", lambda path: opened.append(path.name) or load(path))
     assert "Read 0 programmes, 3 unchanged." in user("ingest", "in").err
     assert opened == [] and tables() == before
     os.utime("in/a.srt", (1, 1)), write("in/b.srt", PASS + HARBOUR), write("in/d.srt", TEMPLE[:1])
     assert "Read 2 programmes, 2 unchanged." in user("ingest", "in").err
     user("ingest", "in")
-    assert opened == ["a.srt", "b.srt", "d.srt"]
+    assert set(opened) == {"a.srt", "b.srt", "d.srt"}
     assert [row["sentences"] for row in user.records("programmes", "list")] == [2, 4, 2, 1]
 
 
 def test_a_new_parser_reads_the_stores_own_copies(user, monkeypatch):
     user("ingest", path := write("a.srt"))
     path.unlink()
-    for module in (ingest, staging, ingest_task):
+    for module in (ingest, ingest_task):
         monkeypatch.setattr(module, "DERIVATION", "a later one")
     user("extract")
     store = ingest.Store("teikei-store")

@@ -26,7 +26,7 @@ def test_list_gives_programmes_in_order_and_then_refusals_in_every_format(user):
 
 def test_an_empty_store_is_named(user, monkeypatch):
     monkeypatch.setenv("TEIKEI_STORE", "mistyped")
-    assert "mistyped is empty" in user("programmes", "list").err
+    assert "mistyped, so it holds no programmes" in user("programmes", "list", status=1).err
 
 
 @pytest.mark.parametrize("name", ["旅/港", "港", "港.srt", "in/旅/港.srt"])

@@ -47,7 +47,7 @@ def test_a_detached_job_needs_neither_its_files_nor_a_broker(cluster):
 def test_an_older_copy_in_the_queue_does_not_undo_a_newer_ingest(cluster):
     file = shutil.copy(SAMPLE / "travel/travel01.srt", cluster.folder / "one.srt")
     job_id = cluster.submit("ingest", file)
-    shutil.copy(SAMPLE / "travel/travel02.srt", file)
+    file.write_bytes(file.read_bytes().replace(b"00:00:", b"01:00:", 2))
     cluster("ingest", file)
     newer = cluster.records("programmes", "list")
     assert cluster.records("jobs", "resume", job_id, "--foreground")[0]["result"]["read"] == 0

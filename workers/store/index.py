@@ -12,7 +12,7 @@ from schemas.manifest import IndexFile, Manifest
 from schemas.tables import INDEX
 from teikei.captions import READER_VERSION
 from teikei.parsing import PARSER_VERSION
-from workers.store.store import Store
+from workers.store.store import Store, conformed
 
 # The dictionary is pinned, and the parser's version covers it.
 DERIVATION = f"reader {READER_VERSION}, parser {PARSER_VERSION}"
@@ -20,6 +20,15 @@ _ROWS_AT_ONCE = 2**15
 
 Row = dict[str, Any]
 Values = Iterable[str | None]
+
+
+def fileless(source: str, programme: str) -> str:
+    """The `source` of a programme whose path now holds another. It is no path, but lies in the same folder."""
+    return f"{source}\0{programme}"
+
+
+def has_file(source: str | None) -> bool:
+    return bool(source and "\0" not in source)
 
 
 def read_index(store: Store, manifest: Manifest, columns: Sequence[str] = INDEX.names, **among: Values) -> pa.Table:
@@ -65,8 +74,10 @@ def _latest(
     schema = INDEX.empty_table().select(columns).schema
     for file in reversed(files):
         replaced = pa.chunked_array(newer, pa.string())
-        for batch in store.open_table(file.file).iter_batches(_ROWS_AT_ONCE, columns=columns, use_threads=False):
-            rows = pa.table(batch).select(columns).cast(schema)
+        table = store.open_table(file.file)
+        present = [name for name in columns if name in table.schema_arrow.names]
+        for batch in table.iter_batches(_ROWS_AT_ONCE, columns=present, use_threads=False):
+            rows = conformed(pa.table(batch), schema)
             newer += rows["source"].chunks if file is not files[0] else []
             for name, values in wanted.items():
                 rows = rows.filter(pc.is_in(rows[name], values))

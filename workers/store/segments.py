@@ -1,6 +1,6 @@
 """Segments: the parsed sentences of some programmes, a row a sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 import pyarrow as pa
@@ -14,10 +14,13 @@ _GROUP_ROWS = 8192
 
 
 def write_segment(store: Store, programmes: Programmes) -> str:
+    return write_rows(store, programmes.to_table())
+
+
+def write_rows(store: Store, table: pa.Table) -> str:
+    """A segment of rows as `read_rows` gives them, whichever parser made them."""
     options = PARQUET_OPTIONS | {"use_dictionary": [*PARQUET_OPTIONS["use_dictionary"], "programme", "speaker"]}
-    return store.put_table(
-        "segments", programmes.to_table(), row_group_size=_GROUP_ROWS, write_statistics=False, **options
-    )
+    return store.put_table("segments", table, row_group_size=_GROUP_ROWS, write_statistics=False, **options)
 
 
 def read_rows(store: Store, programmes: Sequence[Rows], columns: Sequence[str] | None = None) -> pa.Table:
@@ -38,6 +41,11 @@ def read_rows(store: Store, programmes: Sequence[Rows], columns: Sequence[str] |
                 piece if 2 * sum(n for _, n in spans.values()) > len(table) else piece.take(list(range(count)))
             )
     return pa.concat_tables([pieces[rows.programme] for rows in programmes])
+
+
+def read_texts(store: Store, row: Mapping[str, object]) -> list[str]:
+    """The sentences of a row of the index."""
+    return list(read_rows(store, [Rows.model_validate(row)], ["text"])["text"].to_pylist())
 
 
 def load_programmes(store: Store, programmes: Sequence[Rows]) -> Programmes:

@@ -9,6 +9,7 @@ from schemas.messages import Ingest, Message
 from schemas.packing import pack_table
 from schemas.tables import INDEX
 from teikei.captions import Refusal, Transcript, is_japanese, read_captions
+from teikei.exports.recognising import is_own_output
 from teikei.programmes import Programmes
 from teikei.versions import signatures
 from workers.store import Store
@@ -17,6 +18,7 @@ from workers.store.segments import write_segment
 
 # A file with such a name may well be something else, and then nothing is wrong with it.
 _GENERAL_EXTENSIONS = (".txt", ".json", ".xml", ".csv", ".tsv", ".ts")
+_OWN = "written by Teikei"
 
 
 def run(store: Store, task: Ingest) -> Message:
@@ -39,12 +41,14 @@ def run(store: Store, task: Ingest) -> Message:
 def read_into(row: dict[str, Any], transcripts: dict[str, Transcript]) -> None:
     """Reads a row of a bundle, and notes on it what was found."""
     try:
-        transcript = read_captions(row.pop("data"), row["source"])
+        if is_own_output(data := row.pop("data")):
+            raise Refusal(row["source"], _OWN, "it holds results, not captions; ingest the programmes' own files")
+        transcript = read_captions(data, row["source"])
         if not is_japanese(transcript):
             raise Refusal(row["source"], "not Japanese", "it has next to no kana; Teikei reads Japanese only")
     except Refusal as refusal:
         other = refusal.cause == "not captions" and PurePath(row["source"]).suffix.lower() in _GENERAL_EXTENSIONS
-        skipped = not row["named"] and (other or refusal.cause == "not Japanese")
+        skipped = not row["named"] and (other or refusal.cause in ("not Japanese", _OWN))
         row |= {"skipped": skipped, "cause": refusal.cause, "detail": refusal.detail}
         return
     transcripts[row["programme"]] = transcript

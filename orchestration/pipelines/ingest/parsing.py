@@ -1,82 +1,48 @@
 """The ingest job: staged files are parsed by the workers, and made visible every few seconds."""
 
-import time
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from orchestration.archive.history import reserved_ids
+from orchestration.archive.labels import follow_labels
 from orchestration.engine.context import Job
+from orchestration.pipelines.committing import periodic_commits
 from orchestration.pipelines.ingest.detached import staged_work
-from orchestration.pipelines.ingest.scanning import id_start
-from orchestration.pipelines.ingest.staging import Plan, Row, clash, plan_ingest, read_changed, stage
-from schemas.manifest import IndexFile, Manifest
+from orchestration.pipelines.ingest.naming import numbered
+from orchestration.pipelines.ingest.planning import plan_ingest, plan_job
+from orchestration.pipelines.ingest.scanning import Found
+from orchestration.pipelines.ingest.settling import Committer, Settlement, is_same_programme
+from orchestration.pipelines.ingest.staging import bundled, read_changed, stage
+from orchestration.pipelines.ingest.summary import SUMMARISED, Ingested, summarise
 from schemas.messages import Ingest
 from schemas.packing import unpack_table
-from schemas.tables import INDEX
+from schemas.tables import BUNDLE, INDEX
 from workers.store import Store
-from workers.store.index import DERIVATION, append_index, read_index
+from workers.store.index import DERIVATION, Row, read_index, read_programmes
 
-_COMMIT_SECONDS = 2.0
-_ABOUT_THE_FILE = ("source", "size", "modified", "skipped", "cause", "detail", "media")
-
-
-@dataclass
-class Ingested:
-    programmes: list[str]  # of the files given, changed or not
-    read: int
-    warned: int
-    refused: list[tuple[str, str, str]]  # source, cause, detail
-    skipped: Counter[str]  # by cause
-    unprefixed: int  # programmes that had their ids before this prefix was given
+__all__ = ["Ingested", "dry_run", "ingest_paths", "reparse_outdated"]
 
 
-def ingest_paths(job: Job, paths: Sequence[Path], prefix: str | None = None) -> Ingested:
+def ingest_paths(job: Job, paths: Sequence[Path], prefix: str | None = None, given: Sequence[Found] = ()) -> Ingested:
     """A detached job reads the copies that its submitter made, and never the paths."""
     if (work := staged_work(job)) is None:
-        plan = plan_ingest(job.store, paths, prefix)
-        job.store.commit(lambda manifest: manifest.roots.update(plan.roots))
+        plan = plan_job(job, paths, prefix, given)
         work = plan.sources, stage(job.store, plan, job.pool.slots), len(plan.changed), plan.rows
-    read = run_ingest(job, *work[1:])
-    index = read_index(job.store, job.store.manifest(), _SUMMARY, source=work[0])
-    ingested = summarise(index, work[0], read, prefix)
-    job.result |= {"programmes": len(ingested.programmes), "read": read, "refused": len(ingested.refused)}
+    sources, committer = work[0], Committer(job.store)
+    _parse(job, committer, *work[1:])
+    while misnamed := committer.outcome.misnamed:
+        committer.outcome.misnamed = []
+        _parse(job, committer, _renamed(job.store, misnamed), len(misnamed), [])
+    index = read_index(job.store, job.store.manifest(), SUMMARISED, source=sources)
+    ingested = summarise(index, sources, committer.outcome, prefix)
+    if read := committer.outcome.read:
+        ingested.lost_labels = {one: count for one, count in follow_labels(job.store).items() if one in read}
+    job.result |= {"programmes": len(ingested.programmes), "read": ingested.read, "refused": len(ingested.refused)}
     return ingested
-
-
-def run_ingest(job: Job, tasks: Iterable[Ingest], files: int, rows: list[Row]) -> int:
-    """Returns how many programmes were read. `rows` go to the index too, and may grow as tasks are drawn."""
-    committer, tables, read = _Committer(job.store), list[pa.Table](), 0
-
-    def commit() -> None:
-        committer.commit(pa.concat_tables([pa.Table.from_pylist(rows, INDEX), *tables]))
-        rows.clear()
-        tables.clear()
-
-    def set_aside(task: Ingest, error: str) -> None:
-        detail = f"reading it failed each time ({error}); please report this file"
-        rows.extend(
-            {"source": source, "skipped": False, "cause": "set aside", "detail": detail} for source in task.sources
-        )
-        job.progress.failures += [f"{source}: {error}" for source in task.sources]
-
-    if files:
-        job.begin("Reading and parsing", files, "files")
-    due = time.monotonic() + _COMMIT_SECONDS
-    try:
-        for task, reply in job.run(tasks, "ingest", set_aside):
-            tables.append(unpack_table(reply.data))
-            read += len(tables[-1]) - tables[-1]["segment"].null_count
-            job.advance(len(task.sources))
-            if time.monotonic() > due:
-                commit()
-                due = time.monotonic() + _COMMIT_SECONDS
-    finally:
-        commit()  # also on Ctrl-C: what is done stays done
-    return read
 
 
 def reparse_outdated(job: Job) -> None:
@@ -85,93 +51,69 @@ def reparse_outdated(job: Job) -> None:
     derivations = pc.unique(read_index(job.store, manifest, ["derivation"])["derivation"]).to_pylist()
     if not (earlier := set(derivations) - {DERIVATION, None}):
         return
-    index = read_index(job.store, manifest, ("source", "bundle"), derivation=earlier)
-    outdated = index.filter(pc.is_valid(index["bundle"]))
+    outdated = read_programmes(job.store, manifest, ("source", "bundle", "bundled_as"), derivation=earlier)
     bundles: dict[str, list[str]] = defaultdict(list)
     for row in outdated.to_pylist():
-        bundles[row["bundle"]].append(row["source"])
-    run_ingest(job, (Ingest(bundle=bundle, sources=sources) for bundle, sources in bundles.items()), len(outdated), [])
+        bundles[row["bundle"]].append(row["bundled_as"] or row["source"])
+    tasks = (Ingest(bundle=bundle, sources=sources) for bundle, sources in bundles.items())
+    _parse(job, Committer(job.store, Settlement.apply_reparse), tasks, len(outdated), [])
 
 
-def rehearse(store: Store, paths: Sequence[Path], prefix: str | None = None) -> Ingested:
+def dry_run(store: Store, paths: Sequence[Path], prefix: str | None = None) -> Ingested:
     """What an ingest would do. Files are read, and neither parsed nor stored."""
     from workers.tasks.ingest import read_into
 
-    plan: Plan = plan_ingest(store, paths, prefix)
-    rows = []
+    plan, findings, manifest = plan_ingest(store, paths, prefix), [], store.manifest()
     for row in read_changed(plan):
         read_into(row, {})
-        rows.append(row if "cause" in row else row | {"segment": "to be made"})
-    earlier = read_index(store, store.manifest(), _SUMMARY, source=plan.sources)
-    index = {row["source"]: row for row in earlier.to_pylist()}
-    index |= {row["source"]: row | _kept(row, index.get(row["source"])) for row in [*plan.rows, *rows]}
-    read = sum("segment" in row for row in rows)
-    return summarise(pa.Table.from_pylist(list(index.values()), INDEX), plan.sources, read, prefix)
+        findings.append(row if "cause" in row else row | {"segment": "to be made"})
+    findings = [*plan.rows, *findings]
+    touched = [
+        *read_index(store, manifest, source=plan.sources).to_pylist(),
+        *read_index(store, manifest, programme={row.get("programme") for row in findings} - {None}).to_pylist(),
+    ]
+    settlement = Settlement(touched, lambda *_: True)  # no other job comes between this plan and its settlement
+    for finding in findings:
+        settlement.apply(finding)
+    index = pa.Table.from_pylist(list(settlement.rows.values()), INDEX)
+    return summarise(index, plan.sources, settlement.outcome, prefix)
 
 
-def _kept(row: Row, before: Row | None) -> Row:
-    """A file that was only touched, or has gone bad, keeps its programme."""
-    if row.get("segment") or not (before and before["segment"]):
-        return {}
-    return {name: value for name, value in before.items() if name not in _ABOUT_THE_FILE}
+def _parse(job: Job, committer: Committer, tasks: Iterable[Ingest], files: int, rows: list[Row]) -> None:
+    """`rows` are committed too, and may grow as tasks are drawn."""
+    tables: list[pa.Table] = []
+
+    def commit() -> None:
+        committer.commit(pa.concat_tables([pa.Table.from_pylist(rows, INDEX), *tables]))
+        rows.clear()
+        tables.clear()
+
+    def set_aside(task: Ingest, error: str) -> None:
+        detail = f"reading it failed each time ({error}); please report this file"
+        files = job.store.get_conformed(task.bundle, BUNDLE).select(["source", "programme", "digest", "seen"])
+        fault = {"skipped": False, "cause": "set aside", "detail": detail}
+        rows.extend(file | fault for file in files.to_pylist() if file["source"] in task.sources)
+        job.progress.failures += [f"{source}: {error}" for source in task.sources]
+
+    if files:
+        job.begin("Reading and parsing", files, "files")
+    with periodic_commits(commit) as commit_if_due:
+        for task, reply in job.run(tasks, "ingest", set_aside):
+            tables.append(unpack_table(reply.data))
+            job.advance(len(task.sources))
+            commit_if_due()
 
 
-_SUMMARY = ("source", "programme", "segment", "skipped", "cause", "detail", "warnings")
-
-
-def summarise(index: pa.Table, sources: Sequence[str], read: int, prefix: str | None) -> Ingested:
-    index = index.filter(pc.is_in(index["source"], pa.array(sources, pa.string())))
-    stored, refused = index.filter(pc.is_valid(index["segment"])), index.filter(pc.invert(index["skipped"]))
-    return Ingested(
-        stored["programme"].to_pylist(),
-        read,
-        len(stored.filter(pc.greater(pc.list_value_length(stored["warnings"]), 0))),
-        sorted(zip(*(refused[name].to_pylist() for name in ("source", "cause", "detail")), strict=True)),
-        Counter(index.filter(index["skipped"])["cause"].to_pylist()),
-        len(stored.filter(pc.invert(pc.starts_with(stored["programme"], id_start(prefix))))),
-    )
-
-
-class _Committer:
-    """Settles new rows against the index as it is at the moment of the commit, which another job may have changed."""
-
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._index: list[IndexFile] | None = None
-        self._stored = INDEX.empty_table().select(["source", "programme"])  # as of `_index`
-
-    def commit(self, rows: pa.Table) -> None:
-        settled = rows
-
-        def change(manifest: Manifest) -> None:
-            nonlocal settled
-            if manifest.index != self._index:
-                index = read_index(self._store, manifest, ("source", "programme", "segment"))
-                self._stored = index.filter(pc.is_valid(index["segment"])).select(["source", "programme"])
-                self._index = list(manifest.index)
-            settled = self._settled(manifest, rows)
-            append_index(self._store, manifest, settled)
-
-        if rows.num_rows:
-            self._index = self._store.commit(change).index
-            added = settled.filter(pc.is_valid(settled["segment"])).select(["source", "programme"])
-            self._stored = pa.concat_tables([self._stored, added])
-
-    def _settled(self, manifest: Manifest, table: pa.Table) -> pa.Table:
-        rivals = self._stored.filter(pc.is_in(self._stored["programme"], table["programme"]))
-        owners = dict(zip(rivals["programme"].to_pylist(), rivals["source"].to_pylist(), strict=True))
-        unread = table.filter(pc.is_null(table["segment"]))["source"]
-        earlier = {}
-        if pc.any(pc.is_in(self._stored["source"], unread)).as_py():
-            index = read_index(self._store, manifest, source=unread.to_pylist())
-            earlier = {row["source"]: row for row in index.to_pylist()}
-        rows = table.to_pylist()
-        for row in rows:
-            source, before = row["source"], earlier.get(row["source"])
-            if row["segment"] and owners.get(row["programme"], source) != source:
-                row.update(
-                    dict.fromkeys(INDEX.names) | {"source": source} | clash(row["programme"], owners[row["programme"]])
-                )
-            else:
-                row.update(_kept(row, before))
-        return pa.Table.from_pylist(rows, INDEX)
+def _renamed(store: Store, parses: list[Row]) -> Iterator[Ingest]:
+    """Tasks that parse these files again under other ids: two queued jobs gave one id to two programmes."""
+    manifest = store.manifest()
+    stored = read_programmes(store, manifest, ("first_row", "sentences"))
+    taken = {*stored["programme"].to_pylist(), *reserved_ids(store, manifest)["programme"].to_pylist()}
+    for parse in parses:
+        # An earlier attempt, or a third job, may have stored it by now.
+        namesakes = stored.filter(pc.starts_with(stored["programme"], f"{parse['programme']}~")).to_pylist()
+        same = (row["programme"] for row in namesakes if is_same_programme(store, row, parse))
+        taken.add(programme := next(same, None) or numbered(parse["programme"], taken))
+        bundle = store.get_table(parse["bundle"])
+        (file,) = bundle.filter(pc.equal(bundle["source"], parse["source"])).to_pylist()
+        yield bundled(store, [file | {"programme": programme}])

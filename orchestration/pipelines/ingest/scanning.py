@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from teikei.captions import programme_name
-from teikei.errors import TeikeiError
+from teikei.errors import Invalid, NotFound
 
 _MEDIA = tuple(".mp4 .m4v .mov .mkv .webm .mxf .avi .mpg .mpeg .wmv .ts .m2ts .mp3 .wav".split())
 _LANGUAGE = re.compile(r"\.[A-Za-z]{2,3}(?:[-_][A-Za-z]+)?\Z")
@@ -22,16 +22,18 @@ class Found(NamedTuple):
     walked: str = ""  # as it was reached
     size: int = -1
     modified: int = 0
+    changed: int = 0
     named: bool = False  # given by itself, not found in a folder
     media: str | None = None
     skip: tuple[str, str] | None = None  # cause and detail
     refusal: tuple[str, str] | None = None
+    data: bytes | None = None  # of an upload, which has no path
 
 
 def resolve_paths(paths: Sequence[Path]) -> list[Path]:
     for path in paths:
         if not path.exists():
-            raise TeikeiError(f"{path}: there is no such file or folder. Check the path.")
+            raise NotFound(f"{path}: there is no such file or folder. Check the path.")
     return list(dict.fromkeys(path.resolve() for path in paths))
 
 
@@ -43,7 +45,18 @@ def walk(paths: Sequence[Path], store_address: str) -> Iterator[Found]:
             yield from _walk_folder(str(path), str(path), seen)
         elif str(path) not in seen:
             seen.add(str(path))
-            yield _file(str(path), str(path), True, _media_beside(path))
+            yield found_at(path)
+
+
+def found_at(path: Path) -> Found:
+    return _file(str(path), str(path), True, _media_beside(path))
+
+
+def uploaded(name: str, data: bytes) -> Found:
+    """A browser may send a whole path; only its last part counts."""
+    if not (name := re.split(r"[/\\]", _printable(name).replace("\0", ""))[-1]).strip():
+        raise Invalid("An uploaded file has no name. Give it one, such as 第1回.srt.")
+    return Found(f"upload:{name}", name, len(data), named=True, data=data)
 
 
 def with_roots(roots: dict[str, str], paths: Sequence[Path], prefix: str | None) -> dict[str, str]:
@@ -116,7 +129,7 @@ def _file(source: str, walked: str, named: bool, media: str | None) -> Found:
         status = os.stat(source)  # noqa: PTH116 - a Path for each file would halve the speed of a scan
     except OSError as error:
         return Found(source, refusal=("cannot be opened", f"{error.strerror}; check the file or its link"))
-    return Found(source, walked, status.st_size, status.st_mtime_ns, named, media)
+    return Found(source, walked, status.st_size, status.st_mtime_ns, status.st_ctime_ns, named, media)
 
 
 def _media_stems(name: str) -> list[str]:
