@@ -7,7 +7,7 @@ COPY teikei teikei
 COPY schemas schemas
 COPY workers workers
 COPY orchestration orchestration
-RUN /opt/teikei/bin/pip install --no-cache-dir ".[s3]"
+RUN /opt/teikei/bin/pip install --no-cache-dir ".[arib,s3]"
 
 FROM python:3.11-slim
 # A new volume takes its owner from the folder that it is mounted on.

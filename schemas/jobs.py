@@ -99,17 +99,16 @@ class Submission(Document):
 
 
 class Lease(Document):
-    holder: str | None = None  # a process and its host; None once it has let go
+    holder: str | None = None  # a process and its host; None once it is released
     renewed: float = 0
+    lapse: float = 10  # it ends so many seconds after its last renewal
 
 
-class JobRecord(Lease):
-    """Where a job stands. Only the holder of the job's newest lease writes it."""
+class JobProgress(BaseModel):
+    """What a job's record and its status have in common."""
 
-    state: Literal["queued", "running", "done", "failed", "cancelled", "interrupted"]
     detached: bool = False
     attempt: int = 0  # how many drivers have taken it up
-    started: float = 0  # when the last of them did
     phase: str = ""
     unit: str = ""
     done: int = 0
@@ -120,6 +119,31 @@ class JobRecord(Lease):
     failures: list[str] = []
     error: str | None = None
     result: dict[str, Any] = {}
+
+
+JobState = Literal["queued", "running", "done", "failed", "cancelled", "interrupted"]
+
+
+class JobRecord(Lease, JobProgress):
+    """Where a job stands, as stored. Only the holder of the job's newest lease writes it."""
+
+    state: JobState
+    started: float = 0  # when the last driver took it up
+
+
+class _JobHeading(BaseModel):
+    id: str
+    kind: str | None = None
+    holder: str | None = None
+    state: JobState | Literal["unreadable"]
+
+
+class JobStatus(JobProgress, _JobHeading):
+    """Where a job stands, as users see it."""
+
+    submitted: str = ""  # ISO 8601, in UTC
+    updated: str = ""
+    spec: dict[str, Any] = {}
 
 
 class Staged(BaseModel):

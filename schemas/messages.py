@@ -1,7 +1,7 @@
-"""What drivers and workers say to each other: a line of JSON, then raw bytes for arrays."""
+"""What drivers and workers say to each other: fields that JSON can hold, and raw bytes for arrays."""
 
 from collections.abc import Mapping
-from typing import ClassVar, Generic, Literal, Self, TypeVar
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from pydantic import BaseModel, Field
 
@@ -9,7 +9,12 @@ from pydantic import BaseModel, Field
 class Message(BaseModel):
     data: bytes = Field(b"", exclude=True, repr=False)
 
+    def to_fields(self) -> dict[str, Any]:
+        """The message for Celery, whose JSON can hold bytes. `model_validate` reads it back."""
+        return self.model_dump(mode="json") | {"data": self.data}
+
     def encode(self) -> bytes:
+        """The message for a pipe or a file: a line of JSON, then the data."""
         return b"".join([self.model_dump_json().encode(), b"\n", self.data])
 
     @classmethod
@@ -21,21 +26,27 @@ class Message(BaseModel):
 
 
 class Request(Message):
-    """Its data is an encoded task."""
+    """A call to a process of the local pool. Its data is an encoded task."""
 
     task: str
     store: str
     job: str
     label: str
-    recurs: bool = False
-    line: str | None = None  # where the process may wait for its shard's next round: see `workers.broker.line_key`
 
 
 class Outcome(Message):
-    """Its data is an encoded reply. A task that `failed` would fail anywhere; one that `crashed` met a bug."""
+    """The answer to a request. Its data is an encoded reply."""
 
     state: Literal["done", "failed", "crashed"]
     error: str = ""
+
+
+class NodeStatus(BaseModel):
+    """A Celery node's answer to the inspect command `teikei_status`."""
+
+    version: str
+    processes: int
+    tasks: set[str]  # the ids of those that it runs, has taken or will retry
 
 
 Reply = TypeVar("Reply", bound=Message)
@@ -50,10 +61,6 @@ class Task(Message, Generic[Reply]):
     def affinity(self) -> int | None:
         """Tasks with the same number should run on the same worker."""
         return None
-
-    def recurs(self) -> bool:
-        """Whether another with the same affinity is likely to follow within a moment."""
-        return False
 
     def halves(self) -> list[Self]:
         """The same work as two tasks, to find the programme that kills workers. Empty if it can't be split."""
@@ -174,9 +181,6 @@ class BestStumps(Task[Message]):
 
     def affinity(self) -> int:
         return self.shard
-
-    def recurs(self) -> bool:
-        return bool(self.data)
 
 
 Item = TypeVar("Item")

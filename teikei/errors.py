@@ -19,6 +19,10 @@ class Invalid(TeikeiError):
     """The request, or a file that it names, is faulty."""
 
 
+class Unavailable(TeikeiError):
+    """Redis, the workers or the store can't be used just now. The same request may succeed later."""
+
+
 def explained(error: Exception) -> str:
     """One line for a user."""
     if isinstance(error, MemoryError):

@@ -19,7 +19,6 @@ import redis
 
 from orchestration.cli.app import run
 from orchestration.services.demo import SAMPLE
-from workers import broker
 from workers.version import code_version
 
 # A shell that runs the tests in the background has them ignore Ctrl-C, and the commands would inherit that.
@@ -41,6 +40,12 @@ def wait_for(condition, seconds=120):
     return value
 
 
+def is_ready(worker):
+    """Whether both of its nodes take tasks."""
+    assert worker.poll() is None, worker.log.read_text()
+    return worker.log.read_text().count(" ready.") >= 2
+
+
 class Teikei:
     """Runs the command line in a folder of its own, and ends every process that it starts."""
 
@@ -58,9 +63,9 @@ class Teikei:
         return [str(Path(sys.executable).with_name("teikei")), *map(str, arguments)]
 
     def __call__(self, *arguments, status=0, stdin=None, process=False, **env):
-        """Runs a command to its end: in this process, unless `process` is set or the command would use a broker."""
+        """Runs a command to its end: in this process, unless `process` is set."""
         env = self.env | env
-        how = self._in_new_process if process or env.get("TEIKEI_BROKER_URL") else self._in_this_process
+        how = self._in_new_process if process else self._in_this_process
         done = how(arguments, stdin, env)
         assert done.returncode == status and "Traceback" not in done.stderr, done.stderr
         return done
@@ -117,7 +122,7 @@ class Teikei:
 
     def start_worker(self, processes=1, **env):
         worker = self.start("worker", "--concurrency", processes, **env)
-        wait_for(lambda: any(f"-{worker.pid}@".encode() in name for name in self.redis.zrange(broker.WORKERS, 0, -1)))
+        wait_for(lambda: is_ready(worker))
         return worker
 
     def kill(self, process):

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from pydantic import Field, PositiveFloat, PositiveInt, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from teikei.errors import TeikeiError
+from teikei.errors import Invalid
 
 
 def _cores() -> int:
@@ -29,6 +29,7 @@ class Settings(BaseSettings):
         default_factory=lambda: Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "teikei")
     )
     cache_gigabytes: PositiveFloat = 4
+    lapse_seconds: float = Field(10, ge=1, le=3600)  # silent for so long, a worker or a driver is taken for dead
     inbox: Path | None = None  # the folder that the nightly run ingests
     nightly_fast: bool = False  # the nightly run extracts without the encoder stage
     nightly_at: time = time(2)
@@ -53,7 +54,7 @@ class Settings(BaseSettings):
 
     def needed_broker_url(self) -> str:
         if not self.broker_url:
-            raise TeikeiError("TEIKEI_BROKER_URL is not set. Set it to your Redis, as redis://127.0.0.1:6379/0.")
+            raise Invalid("TEIKEI_BROKER_URL is not set. Set it to your Redis, as redis://127.0.0.1:6379/0.")
         return self.broker_url
 
 
@@ -63,4 +64,4 @@ def read_settings() -> Settings:
     except ValidationError as error:
         fault = error.errors()[0]
         cause = fault["msg"].removeprefix("Value error, ")
-        raise TeikeiError(f"TEIKEI_{str(fault['loc'][0]).upper()}: {cause}. Correct it or unset it.") from None
+        raise Invalid(f"TEIKEI_{str(fault['loc'][0]).upper()}: {cause}. Correct it or unset it.") from None

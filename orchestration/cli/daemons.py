@@ -10,7 +10,9 @@ from orchestration.cli.output import counted, say
 from orchestration.cli.running import detach_job, finish, foreground_job, open_store, report_ingest
 
 app = typer.Typer()
-_Concurrency = Annotated[int | None, typer.Option(min=1, help="Processes. Default: TEIKEI_WORKERS.")]
+_Concurrency = Annotated[
+    int | None, typer.Option(min=1, help="Processes for bulk work, and as many for rounds. Default: TEIKEI_WORKERS.")
+]
 _Port = Annotated[int, typer.Option(min=1, max=65535)]
 
 
@@ -23,7 +25,7 @@ def worker(concurrency: _Concurrency = None) -> None:
 
     settings = read_settings()
     start_logs("worker")
-    run_worker(settings.needed_broker_url(), concurrency or settings.workers)
+    run_worker(settings, concurrency or settings.workers)
 
 
 @app.command()

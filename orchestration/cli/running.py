@@ -4,7 +4,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from rich.progress import Progress as Bars
 
     from orchestration.engine.context import Job, Progress
-    from orchestration.engine.leases import Term
     from orchestration.pipelines.ingest.parsing import Ingested
-    from schemas.jobs import JobRecord, Spec
+    from orchestration.services.jobs import Queued
+    from schemas.jobs import Spec
     from workers.store import Store
 
 SOME_REFUSED = 3
@@ -36,56 +36,43 @@ def open_store() -> "Store":
 
 
 @contextmanager
-def foreground_job(
-    store: "Store | None" = None,
-    local: bool = False,
-    spec: "Spec | None" = None,
-    resumed: "tuple[str, Term[JobRecord]] | None" = None,
-) -> Iterator["Job"]:
-    """With a spec, the job is recorded, so `teikei jobs` can show, cancel and resume it."""
-    from orchestration.engine.context import Job
-    from orchestration.engine.pools import open_pool
-    from orchestration.engine.records import create_job, job_term
-    from orchestration.engine.runner import driving
+def foreground_job(store: "Store | None" = None, local: bool = False, spec: "Spec | None" = None) -> Iterator["Job"]:
+    """Starts a job, and shows its progress. With a spec, `teikei jobs` can show, cancel and resume it."""
+    from orchestration.services import jobs
     from workers.settings import read_settings
 
-    settings, store = read_settings(), store or open_store()
+    settings = read_settings()
     if local:
         settings.broker_url = None
-    with closing(open_pool(settings)) as pool, closing(ProgressDisplay()) as display:
-        job = Job(store, pool, shards=settings.shards, watchers=[display])
-        if spec:
-            store.manifest()  # nothing is written into a store that can't be read
-            create_job(store, job.id, spec)
-        job.id, term = resumed or (job.id, spec and job_term(store, job.id))
+    with closing(ProgressDisplay()) as display, jobs.start(store or open_store(), settings, spec, [display]) as job:
         try:
-            with driving(job, term) if term else nullcontext():
-                yield job
+            yield job
         except KeyboardInterrupt:
             display.close()
-            again = f"`teikei jobs resume {job.id}` goes on" if term else "run the command again to go on"
-            say(f"Stopped. What was finished is in the store; {again}.")
+            say_stopped(job.id if spec else None)
             raise
 
 
+def say_stopped(job_id: str | None) -> None:
+    again = f"`teikei jobs resume {job_id}` goes on" if job_id else "run the command again to go on"
+    say(f"Stopped. What was finished is in the store; {again}.")
+
+
 def detach_job(spec: "Spec", output: Path | None = None) -> None:
-    from orchestration.services.jobs import submit_checked
+    from orchestration.services import jobs
     from workers.settings import read_settings
 
     if output:
         raise typer.BadParameter("a detached job leaves its results in the store", param_hint="--output")
-    store = open_store()
     with closing(ProgressDisplay()) as display:
-        job_id, trouble = submit_checked(store, spec, read_settings().broker_url, [display])
-    announce_queued(store, job_id, trouble)
+        queued = jobs.submit(open_store(), read_settings(), spec, [display])
+    announce_queued(queued)
 
 
-def announce_queued(store: "Store", job_id: str, trouble: str | None = None) -> None:
-    from orchestration.engine.records import NO_ORCHESTRATOR, has_orchestrator
-
-    print(job_id)
-    say(f"Queued. Follow it with `teikei jobs watch {job_id}`.")
-    for lack in filter(None, (trouble, not has_orchestrator(store) and NO_ORCHESTRATOR)):
+def announce_queued(queued: "Queued") -> None:
+    print(queued.id)
+    say(f"Queued. Follow it with `teikei jobs watch {queued.id}`.")
+    for lack in queued.waiting:
         say(f"It has to wait. {lack}")
 
 

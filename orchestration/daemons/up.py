@@ -16,8 +16,8 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 
+from orchestration.engine.pools.nodes import worker_fault
 from teikei.errors import TeikeiError
-from workers import broker
 from workers.local import end_with_parent
 from workers.settings import Settings
 from workers.store import Store
@@ -91,7 +91,8 @@ def run_services(settings: Settings, redis_port: int, flower_port: int, ready: C
             _wait_until(partial(_listens, redis_port), services)
             for name, *options in (["flower", f"--port={flower_port}"], ["worker"], ["orchestrator"], ["beat"]):
                 start(name, [sys.executable, "-P", "-m", "orchestration", name, *options])
-            _wait_until(lambda: _listens(flower_port) and _has_worker(shared["TEIKEI_BROKER_URL"]), services)
+            own = settings.model_copy(update={"broker_url": shared["TEIKEI_BROKER_URL"]})
+            _wait_until(lambda: _listens(flower_port) and not worker_fault(own), services)
             ready(file)
             while True:
                 time.sleep(0.5)
@@ -116,7 +117,7 @@ def _check_free(ports: dict[str, int]) -> None:
 
 
 def _earlier_password(file: Path) -> str | None:
-    """Kept, so that open shells still reach Redis after a restart."""
+    """The last run's password, so that open shells still reach Redis after a restart."""
     found = file.exists() and re.search(r"redis://:([0-9a-f]{32})@", file.read_text())
     return found[1] if found else None
 
@@ -138,14 +139,9 @@ def _wait_until(condition: Callable[[], bool], services: Sequence[_Service]) -> 
             return
         if time.monotonic() > deadline:
             raise TeikeiError(f"The services were not ready in {_START_SECONDS} s. See their messages above.")
-        time.sleep(0.1)
+        time.sleep(0.25)
 
 
 def _listens(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex((LOOPBACK, port)) == 0
-
-
-def _has_worker(url: str) -> bool:
-    with broker.connect(url) as client:
-        return bool(client.exists(broker.WORKERS))

@@ -11,8 +11,8 @@ from datetime import UTC, datetime
 from itertools import islice
 from typing import Any, TypeVar, cast
 
-from orchestration.engine.pools import Pool
-from schemas.messages import Reply, Request, Task
+from orchestration.engine.pools import Call, Pool
+from schemas.messages import Reply, Task
 from teikei.errors import TeikeiError
 from workers.store import SCRATCH, Store, digest
 from workers.version import code_version
@@ -78,7 +78,7 @@ class Job:
 
     def advance(self, count: int = 1) -> None:
         self.progress.done += count
-        self.progress.waiting = self.pool.trouble
+        self.progress.waiting = self.pool.waiting
         if gained := self.progress.done - self._began[1]:
             self.progress.rate = float(f"{gained / (time.monotonic() - self._began[0]):.4g}")
         for watcher in self.watchers:
@@ -94,30 +94,31 @@ class Job:
         upcoming = enumerate(tasks)
         waiting = deque((shard, task, 1) for shard, task in islice(upcoming, 2))
         alone = len(waiting) == 1
-        running: dict[str, tuple[int, SomeTask, int]] = {}
+        running: dict[Call, tuple[int, SomeTask, int]] = {}
         while waiting or running:
-            while waiting and self.pool.has_room(urgent=waiting[0][1].affinity() is not None):
+            while waiting and self.pool.has_room(pinned=waiting[0][1].affinity() is not None):
                 shard, task, _ = entry = waiting.popleft()
-                name = f"{label or self.progress.phase}, shard {shard}"
-                request = Request(task=task.name, store=self.store.address, job=self.id, label=name, data=task.encode())
-                request.recurs = task.recurs()
-                running[self.pool.send(request, task.affinity(), alone)] = entry
+                call = Call(self.store.address, task, self.id, f"{label or self.progress.phase}, shard {shard}")
+                running[call] = entry
+                self.pool.send(call, alone)
                 waiting.extend((shard, task, 1) for shard, task in islice(upcoming, 0 if waiting else 1))
-            for ticket, outcome in self.pool.receive():
-                shard, task, attempt = running.pop(ticket)
-                if outcome.state == "done":
-                    yield task, task.reply.decode(outcome.data)
-                elif outcome.state == "failed":
-                    raise TeikeiError(outcome.error)
+            for call, outcome in self.pool.receive():
+                if call not in running:  # left by an earlier phase that failed
+                    continue
+                shard, task, attempt = running.pop(call)
+                if not isinstance(outcome, Exception):
+                    yield task, outcome
+                elif isinstance(outcome, TeikeiError):
+                    raise outcome
                 elif set_aside and attempt > 1 and (halves := task.halves()):
                     waiting.extendleft((shard, half, _ATTEMPTS - 1) for half in halves)
                 elif attempt < _ATTEMPTS:
                     waiting.appendleft((shard, task, attempt + 1))
                 elif set_aside:
-                    set_aside(task, outcome.error)
+                    set_aside(task, str(outcome))
                 else:
                     raise TeikeiError(
-                        f"{self.progress.phase}, shard {shard}: {outcome.error}, {_ATTEMPTS} times. "
+                        f"{self.progress.phase}, shard {shard}: {outcome}, {_ATTEMPTS} times. "
                         "See the workers' logs and memory."
                     )
             self.advance(0)

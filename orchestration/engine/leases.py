@@ -9,27 +9,27 @@ from typing import Generic, TypeVar
 
 from schemas.jobs import JOB_FORMAT, Document, Lease
 from schemas.manifest import Manifest
-from teikei.errors import TeikeiError
+from teikei.errors import Conflict, TeikeiError
 from workers.store import Store
 
-RENEW_SECONDS = 1.0
-LAPSE_SECONDS = 10.0
+RENEWALS_IN_LAPSE = 10
 _LAST = 10**9 - 1  # terms count down, so that the newest is the first name of a listing
 
 SomeDocument = TypeVar("SomeDocument", bound=Document)
 SomeLease = TypeVar("SomeLease", bound=Lease)
 
 
-class LeaseLost(TeikeiError):
-    pass
+class LeaseLost(Conflict):
+    """The job was cancelled, or another driver has it."""
 
 
 def this_process(pid: int | None = None) -> str:
     return f"{pid or os.getpid()}@{socket.gethostname()}"
 
 
-def is_held(lease: Lease | None, lapse: float = LAPSE_SECONDS) -> bool:
-    return bool(lease and lease.holder and time.time() < lease.renewed + lapse)
+def is_held(lease: Lease | None, lapse: float | None = None) -> bool:
+    """Whether it was renewed within the lapse, by default its holder's own."""
+    return bool(lease and lease.holder and time.time() < lease.renewed + (lapse or lease.lapse))
 
 
 def encode(document: Document) -> bytes:
@@ -38,7 +38,7 @@ def encode(document: Document) -> bytes:
 
 
 def read_document(store: Store, name: str, shape: type[SomeDocument]) -> SomeDocument:
-    """Raises FileNotFoundError."""
+    """Reads and checks one of a job's JSON files. Raises FileNotFoundError."""
     try:
         fields = json.loads(store.files.read(name).to_pybytes())
         if fields["format"] > JOB_FORMAT:
@@ -58,7 +58,7 @@ class Term(Generic[SomeLease]):
         self.store, self.folder, self.number, self.lease = store, folder, number, lease
         self.name = f"{folder}/{_LAST - number:09}.json"
 
-    def succeed(self, lease: SomeLease) -> "Term[SomeLease] | None":
+    def start_next(self, lease: SomeLease) -> "Term[SomeLease] | None":
         """Starts the next term, unless another process has."""
         lease.renewed = time.time()
         term = Term(self.store, self.folder, self.number + 1, lease)
@@ -68,14 +68,14 @@ class Term(Generic[SomeLease]):
         return self.store.files.first(self.folder) == self.name
 
     def renew(self, lease: SomeLease) -> None:
-        """Harmless if the term is over, since nobody reads its file any more."""
+        """Writes the lease again. That is harmless if the term is over, since nobody reads its file any more."""
         lease.renewed = time.time()
         self.store.files.replace(self.name, encode(lease))
         self.lease = lease
 
 
 def newest_term(store: Store, folder: str, shape: type[SomeLease]) -> Term[SomeLease]:
-    """Term 0, with no lease, if there has been none."""
+    """The term that counts: term 0, with no lease, if there has been none."""
     if (name := store.files.first(folder)) is None:
         return Term(store, folder, 0, None)
     lease = read_document(store, name, shape)
@@ -99,7 +99,7 @@ class FencedStore(Store):
 def fence(store: Store) -> None:
     """Uses up a manifest number, so that a former holder who was paused just after its check must check again."""
 
-    def raise_fence(manifest: Manifest) -> None:
+    def count_fence(manifest: Manifest) -> None:
         manifest.fences += 1
 
-    store.commit(raise_fence)
+    store.commit(count_fence)

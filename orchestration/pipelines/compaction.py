@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from pydantic import JsonValue
 
 from orchestration.engine.leases import fence, is_held
-from orchestration.engine.records import LIVE, QUEUE, job_ids, job_term, read_submission, standing
+from orchestration.engine.records import LIVE, QUEUE, effective_record, job_ids, job_term, read_submission
 from orchestration.pipelines.repacking import repack
 from schemas.manifest import Manifest
 from teikei.errors import Conflict, TeikeiError
@@ -53,7 +53,7 @@ def compact(store: Store, grace: float, old_results: bool = False) -> Compacted:
     for job_id in jobs:
         if (since := _running_since(store, job_id)) is not None:
             horizon = min(horizon, since - _SKEW_SECONDS)
-        record = standing(job_term(store, job_id))
+        record = effective_record(job_term(store, job_id))
         changed = record.renewed or read_submission(store, job_id).submitted
         if record.state not in LIVE and changed < time.time() - _JOBS_KEPT_SECONDS:
             _forget(store, job_id)
@@ -104,7 +104,7 @@ def _running_since(store: Store, job_id: str) -> float | None:
     term = job_term(store, job_id)
     if not term.lease or term.lease.state != "running":
         return None
-    if is_held(term.lease, _ABANDONED_SECONDS) or not term.succeed(standing(term)):
+    if is_held(term.lease, _ABANDONED_SECONDS) or not term.start_next(effective_record(term)):
         return term.lease.started
     fence(store)
     return None

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from orchestration.engine.context import Job
 from schemas.jobs import Spec, Submission
-from teikei.errors import TeikeiError
+from teikei.errors import Conflict
 
 # Each is `function(job, spec)`, whose annotation names the spec's class. It notes its outcome in `job.result`.
 # After an interruption it is called again from the top, so it must be safe to repeat: see `Job.step`.
@@ -26,9 +26,9 @@ KINDS = {
 def function_and_spec(submission: Submission) -> tuple[Callable[[Job, Any], object], Spec]:
     advice = "Run it with the Teikei that submitted it, or submit it again."
     if submission.kind not in KINDS:
-        raise TeikeiError(f"Job {submission.id}: this Teikei has no {submission.kind!r} jobs. {advice}")
+        raise Conflict(f"Job {submission.id}: this Teikei has no {submission.kind!r} jobs. {advice}")
     function = resolve_name(KINDS[submission.kind])
     try:
         return function, get_type_hints(function)["spec"].model_validate(submission.spec)
     except ValidationError:
-        raise TeikeiError(f"Job {submission.id}: this Teikei can't read what it asks for. {advice}") from None
+        raise Conflict(f"Job {submission.id}: this Teikei can't read what it asks for. {advice}") from None

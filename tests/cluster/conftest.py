@@ -1,6 +1,7 @@
 """A cluster of real processes, an archive of several shards, and what an undisturbed run makes of it."""
 
 import json
+import os
 import random
 import shutil
 import sys
@@ -12,12 +13,12 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from orchestration.engine.records import LIVE, describe_job
+from orchestration.engine.records import LIVE
 from orchestration.services.demo import SAMPLE
+from orchestration.services.job_status import describe_job
 from teikei.captions import read_captions
 from teikei.timecodes import format_time
-from tests.conftest import Teikei, wait_for
-from workers import broker
+from tests.conftest import Teikei, is_ready, wait_for
 from workers.store import Store
 
 LABELS = sorted(SAMPLE.glob("labels/travel*.csv"))
@@ -25,10 +26,16 @@ TRAIN = ("train", "place", "--name", "own", "--promote", "--force", "--from-scra
 EXTRACT = ("extract", "--kind", "place")
 # A task in the middle of each job.
 MIDDLES = {"ingest": "^ingest, shard [2-9]", "train": "^stage 2, round 5,", "extract": "^extract, shard [2-9]"}
+# Shorter than the default, to spare the waiting. docs/jobs.md's times are with TEIKEI_LAPSE_SECONDS=10.
+LAPSE_SECONDS = float(os.environ.get("TEIKEI_LAPSE_SECONDS", 3))
 
 
 class Cluster(Teikei):
     """Its workers and orchestrators run under `rig.py`."""
+
+    def __init__(self, folder):
+        super().__init__(folder)
+        self.env["TEIKEI_LAPSE_SECONDS"] = str(LAPSE_SECONDS)
 
     def rigged(self, *arguments):
         return [sys.executable, "-P", Path(__file__).with_name("rig.py"), *map(str, arguments)]
@@ -43,7 +50,7 @@ class Cluster(Teikei):
         self.server = self.start_redis()
         self.orchestrator = self.start("orchestrator")
         self.workers = [self.start("worker", "--concurrency", processes) for _ in range(workers)]
-        wait_for(lambda: self.redis.zcard(broker.WORKERS) == workers and logged(self.orchestrator, "Running the jobs"))
+        wait_for(lambda: all(map(is_ready, self.workers)) and logged(self.orchestrator, "Running the jobs"))
 
     def switch(self, name, text):
         (self.folder / "switch").write_text(text)
@@ -53,7 +60,7 @@ class Cluster(Teikei):
         return self(*arguments, "--detach").stdout.strip()
 
     def job(self, job_id):
-        return describe_job(self.open_store(), job_id)
+        return describe_job(self.open_store(), job_id).model_dump()
 
     def ended(self, job_id):
         wait_for(lambda: self.job(job_id)["state"] not in LIVE, 300)

@@ -1,13 +1,16 @@
 """The command line, with faults that a test switches on by writing files into the working folder.
 
 gate    a regular expression: a task whose label matches writes it to `held-PID`, and waits until the gate changes
-poison  text: a task whose request holds it kills its process
+poison  text: a task that holds it kills its process
 slow    a regular expression: a task whose label matches takes a second longer
-twice   every task is sent twice; if it says "run", workers also run both deliveries
+flaky   a regular expression: a task whose label matches meets an I/O error, the first time that it runs
+twice   every task is delivered twice
+spawn   a worker's processes are spawned, as on macOS
 
-Each task that a worker finishes adds its label to `finished.log`.
+Each task that a worker runs adds its label to `finished.log`.
 """
 
+import errno
 import os
 import re
 import signal
@@ -18,9 +21,9 @@ from pathlib import Path
 from celery import Celery
 
 from orchestration.cli.app import main
-from workers import celery_app
+from workers import celery_tasks, service
 
-execute, send_task = celery_app.execute, Celery.send_task
+run_task, send_task = celery_tasks.run_task, Celery.send_task
 
 
 def switch(name):
@@ -28,28 +31,37 @@ def switch(name):
         return Path(name).read_text()
 
 
-def rigged_execute(request):
-    if (poison := switch("poison")) and poison.encode() in request.data:
+def matches(name, label):
+    return (pattern := switch(name)) and re.search(pattern, label)
+
+
+def rigged_run_task(store, task, job, label):
+    if (poison := switch("poison")) and poison.encode() in task.encode():
         os.kill(os.getpid(), signal.SIGKILL)
-    while (gate := switch("gate")) and re.search(gate, request.label):
-        (draft := Path(f"draft-{os.getpid()}")).write_text(request.label)
+    while matches("gate", label):
+        (draft := Path(f"draft-{os.getpid()}")).write_text(label)
         draft.replace(f"held-{os.getpid()}")
         time.sleep(0.05)
-    if (slow := switch("slow")) and re.search(slow, request.label):
+    if matches("slow", label):
         time.sleep(1)
-    outcome = execute(request)
-    with suppress(OSError), Path("finished.log").open("a") as log:
-        log.write(f"{request.label}\n")
-    return outcome
+    if matches("flaky", label) and not (mark := Path(f"failed-{label}")).exists():
+        mark.touch()
+        raise OSError(errno.ESTALE, os.strerror(errno.ESTALE), store)
+    try:
+        return run_task(store, task, job, label)
+    finally:
+        with suppress(OSError), Path("finished.log").open("a") as log:
+            log.write(f"{label}\n")
 
 
 def rigged_send_task(*arguments, **options):
-    for _ in range(2 if switch("twice") else 1):
+    if switch("twice"):
         send_task(*arguments, **options)
+    return send_task(*arguments, **options)
 
 
 if __name__ == "__main__":
-    celery_app.execute, Celery.send_task = rigged_execute, rigged_send_task
-    if switch("twice") == "run":
-        celery_app._CLAIM = "return true"
+    celery_tasks.run_task, Celery.send_task = rigged_run_task, rigged_send_task
+    if switch("spawn"):
+        service.START_METHOD = "spawn"
     main()

@@ -4,11 +4,9 @@ import signal
 from collections import Counter
 
 import psutil
-import pytest
 
 from tests.cluster.conftest import logged, outcome
 from tests.conftest import wait_for
-from workers import broker
 
 BACK_AT_WORK_SECONDS = 30
 
@@ -28,7 +26,7 @@ def test_a_whole_worker_is_killed(cluster, captions, undisturbed):
     cluster.start_all(workers=4)
 
     def kill_worker(_, child):
-        cluster.kill(next(worker for worker in cluster.workers if worker.pid == child.ppid()))
+        cluster.kill(next(worker for worker in cluster.workers if worker.pid == child.parent().ppid()))
 
     check(cluster, cluster.run_flow(captions, kill_worker), undisturbed)
 
@@ -83,16 +81,33 @@ def test_redis_is_restarted_empty(cluster, captions, undisturbed):
     check(cluster, cluster.run_flow(captions, restart), undisturbed)
 
 
-@pytest.mark.parametrize("deliveries", ["sent", "run"])
-def test_every_task_is_delivered_twice(cluster, captions, undisturbed, deliveries):
-    cluster.switch("twice", deliveries)
+def test_every_task_is_delivered_twice(cluster, captions, undisturbed):
+    cluster.switch("twice", "on")
     cluster.start_all(processes=2)
     cluster.run_flow(captions)
     assert outcome(cluster) == undisturbed.outcome
-    runs = Counter(cluster.finished_tasks())
-    assert max(runs.values()) == (2 if deliveries == "run" else 1)
-    if deliveries == "sent":  # and Redis is left with nothing that belongs to a job
-        wait_for(lambda: set(cluster.redis.keys("teikei:*")) == {broker.WORKERS.encode()}, 30)
+    assert max(Counter(cluster.finished_tasks()).values()) == 2
+
+
+def test_a_passing_io_error_is_retried_and_leaves_nothing_in_redis(cluster, captions, undisturbed):
+    cluster.switch("flaky", "^(ingest|extract), shard 2|^stage 2, round 5, shard 0")
+    cluster.start_all(processes=2)
+    jobs = cluster.run_flow(captions)
+    assert outcome(cluster) == undisturbed.outcome
+    assert len(list(cluster.folder.glob("failed-*"))) == len(jobs)
+    assert set(Counter(cluster.finished_tasks()).values()) == {1}
+    wait_for(lambda: all(key.startswith(b"_kombu.binding.") for key in cluster.redis.keys()), 30)
+
+
+def test_a_worker_whose_processes_are_spawned(cluster, captions, undisturbed):
+    cluster.switch("spawn", "on")
+    cluster.start_all()
+    cluster.run_flow(captions)
+    assert outcome(cluster) == undisturbed.outcome
+    (worker,) = cluster.workers
+    pools = [child for node in worker.children() for child in node.children()]
+    assert sum("spawn_main" in " ".join(child.cmdline()) for child in pools) == 2
+    assert logged(worker, '"message": "ingest, shard 0: done"')
 
 
 def test_a_worker_is_added(cluster, captions, undisturbed):

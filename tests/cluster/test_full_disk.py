@@ -27,6 +27,9 @@ class SmallDisk(Cluster):
     def command(self, *arguments):
         return [*self._enter, *super().command(*arguments)]
 
+    def __call__(self, *arguments, **options):
+        return super().__call__(*arguments, process=True, **options)
+
     def rigged(self, *arguments):
         return [*self._enter, *super().rigged(*arguments)]
 
@@ -68,12 +71,15 @@ def test_a_full_disk_then_resume(tmp_path, request, captions, undisturbed):
 def test_a_file_size_limit_then_resume(cluster, captions, undisturbed):
     cluster.start_all()
 
-    def limit_then_lift(job_id, child):
-        before = child.rlimit(resource.RLIMIT_FSIZE)
-        child.rlimit(resource.RLIMIT_FSIZE, (1000, before[1]))
+    def limit_then_lift(job_id, held):
+        before = held.rlimit(resource.RLIMIT_FSIZE)
+        children = [child for node in cluster.workers[0].children() for child in node.children()]
+        for child in children:
+            child.rlimit(resource.RLIMIT_FSIZE, (1000, before[1]))
         cluster.switch("gate", "")
         assert "File too large" in cluster.ended(job_id)["error"]
-        child.rlimit(resource.RLIMIT_FSIZE, before)
+        for child in children:
+            child.rlimit(resource.RLIMIT_FSIZE, before)
         cluster("jobs", "resume", job_id)
 
     cluster.run_flow(captions, limit_then_lift, timed=False)

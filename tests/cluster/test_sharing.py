@@ -11,16 +11,17 @@ from orchestration.archive.programmes import Archive
 from orchestration.engine.context import Job
 from orchestration.engine.leases import LeaseLost
 from orchestration.engine.pools.local import LocalPool
-from orchestration.engine.pools.roll import Homes
+from orchestration.engine.pools.placement import ShardPlacement
 from orchestration.engine.records import LIVE, create_job, job_ids, job_term
-from orchestration.engine.runner import driving
+from orchestration.engine.runner import under_lease
 from orchestration.pipelines import compaction
 from orchestration.pipelines.compaction import compact
 from orchestration.services.demo import SAMPLE
 from orchestration.services.jobs import cancel
 from schemas.jobs import IngestSpec
-from tests.cluster.conftest import EXTRACT, LABELS, TRAIN, outcome
+from tests.cluster.conftest import EXTRACT, LABELS, LAPSE_SECONDS, TRAIN, outcome
 from tests.conftest import wait_for
+from workers.broker import bulk_queue
 from workers.store import Store
 
 
@@ -125,7 +126,7 @@ def test_a_driver_that_is_paused_within_a_commit_is_fenced_off(tmp_path):
         cancel(store, job.id)
         manifest.promoted["place"] = "too late"
 
-    with pytest.raises(LeaseLost, match="was cancelled"), driving(job, job_term(store, job.id)):
+    with pytest.raises(LeaseLost, match="was cancelled"), under_lease(job, job_term(store, job.id)):
         job.store.commit(change)
     assert store.manifest().promoted == {}
 
@@ -162,15 +163,29 @@ def test_rounds_go_ahead_of_a_long_ingest(finished):
     # In turns, there would be a shard of the ingest for every round.
     assert among_rounds.count("ingest") < 8
     # Nor is the ingest all in Redis, waiting.
-    assert len(finished.redis.keys("teikei:request:*")) < 8 and finished.job(ingest)["state"] == "running"
+    assert finished.redis.llen(bulk_queue()) < 8 and finished.job(ingest)["state"] == "running"
+
+
+def test_a_long_task_is_not_sent_again_and_holds_up_no_round(finished):
+    finished.start_all()
+    with finished.gate("^stage 1, round 1,|^extract, shard 1") as held:
+        finished.submit(*TRAIN)
+        held()
+        extraction = finished.submit("extract", "--kind", "person")
+        wait_for(lambda: any("extract" in mark.read_text() for mark in finished.folder.glob("held-*")))
+        finished.switch("gate", "^extract, shard 1")
+        wait_for(lambda: "stage 1, round 20, shard 0" in finished.finished_tasks())
+        time.sleep(2 * LAPSE_SECONDS)
+    finished.finish(extraction)
+    assert set(Counter(finished.finished_tasks()).values()) == {1}
 
 
 def test_shards_stay_with_their_workers():
-    homes = Homes()
+    placement = ShardPlacement()
 
     def placed(**slots):
-        homes.move_to(Counter(slots))
-        return "".join(homes.of(shard) for shard in range(6))
+        placement.set_nodes(Counter(slots))
+        return "".join(placement.node_of(shard) for shard in range(6))
 
     assert placed(b=1, c=1) == "bcbcbc"
     assert placed(a=1, b=1, c=1) == "bcbcaa"

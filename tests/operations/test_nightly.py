@@ -14,13 +14,14 @@ from orchestration.archive.publishing import promote
 from orchestration.daemons.beat import last_due
 from orchestration.engine.context import Job
 from orchestration.engine.pools.local import LocalPool
-from orchestration.engine.records import LIVE, list_jobs
+from orchestration.engine.records import LIVE
 from orchestration.pipelines.evaluation import find_labelled
 from orchestration.pipelines.ingest.parsing import ingest_paths
 from orchestration.pipelines.nightly import nightly_job
 from orchestration.pipelines.training import retraining
 from orchestration.pipelines.training.passages import train
 from orchestration.services.demo import SAMPLE
+from orchestration.services.job_status import list_jobs
 from schemas.jobs import NightlySpec, Recipe
 from teikei.errors import TeikeiError
 from teikei.labels import Label
@@ -32,7 +33,7 @@ from workers.store import Store
 
 def finished_jobs(teikei, count):
     def finished():
-        jobs = [job for job in list_jobs(Store(str(teikei.store))) if job["id"].startswith("nightly-")]
+        jobs = [job.model_dump() for job in list_jobs(Store(str(teikei.store))) if job.id.startswith("nightly-")]
         return len(jobs) >= count and not any(job["state"] in (*LIVE, "interrupted") for job in jobs) and jobs
 
     return wait_for(finished, 400)

@@ -4,11 +4,12 @@ import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, islice
 from typing import Any
 
 import pyarrow as pa
 
-from teikei.errors import TeikeiError
+from teikei.errors import TeikeiError, Unavailable
 from workers.settings import read_settings
 
 try:
@@ -23,6 +24,7 @@ except ImportError:
 
 _PROBE = "conditional-write-probe"
 _CONFLICT_ATTEMPTS = 8
+_SORTED_SAMPLE = 20  # so many names are not in order by chance
 _KEYS = "Check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
 _NEEDS_CONDITIONS = "Use a server with conditional writes, or a folder."
 _REMEDIES = {
@@ -71,16 +73,22 @@ class S3Files:
             self._client.put_object(**self._at(name), Body=bytes(data))
 
     def first(self, folder: str) -> str | None:
-        return next((name for name, _ in self._listed(folder, 1)), None)
+        """The least name. Some servers, and Amazon's directory buckets, list in no order, and are read whole."""
+        names = (name for name, _ in self._listed(folder, _SORTED_SAMPLE))
+        sample = [*islice(names, _SORTED_SAMPLE)]
+        return min(sample if sample == sorted(sample) else chain(sample, names), default=None)
 
     def list(self, folder: str) -> Iterator[tuple[str, float]]:
         return self._listed(folder, 1000)
 
     def written(self, name: str) -> float | None:
         with self._explained():
-            listing = self._client.list_objects_v2(Bucket=self._bucket, Prefix=self._prefix + name, MaxKeys=1)
-        found = (entry for entry in listing.get("Contents", ()) if entry["Key"] == self._prefix + name)
-        return next((entry["LastModified"].timestamp() for entry in found), None)
+            try:
+                return float(self._client.head_object(**self._at(name))["LastModified"].timestamp())
+            except exceptions.ClientError as error:
+                if _code(error) != "404":
+                    raise
+                return None
 
     def delete(self, name: str) -> None:
         with self._explained():
@@ -123,13 +131,16 @@ class S3Files:
             yield
         except exceptions.ClientError as error:
             remedy = _REMEDIES.get(_code(error), "Check the server and TEIKEI_S3_ENDPOINT, then try again.")
-            raise TeikeiError(f"{self.address}: S3 answered {_code(error)}. {remedy}") from None
+            passing = error.response.get("ResponseMetadata", {}).get("HTTPStatusCode") in (500, 502, 503, 504)
+            raise (Unavailable if passing else TeikeiError)(
+                f"{self.address}: S3 answered {_code(error)}. {remedy}"
+            ) from None
         except (exceptions.NoCredentialsError, exceptions.PartialCredentialsError):
             raise TeikeiError(f"{self.address}: there are no credentials for S3. {_KEYS}") from None
         except exceptions.ParamValidationError:
             raise TeikeiError(f"{self.address}: this is no bucket's name. Correct TEIKEI_STORE.") from None
         except (exceptions.ConnectionError, exceptions.HTTPClientError) as error:
-            raise TeikeiError(
+            raise Unavailable(
                 f"{self.address}: S3 does not answer ({error}). Check the network and TEIKEI_S3_ENDPOINT."
             ) from None
         except exceptions.BotoCoreError as error:

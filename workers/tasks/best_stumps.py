@@ -1,5 +1,6 @@
 """Searches one shard of patterns, building it first if this machine lacks it."""
 
+import os
 from functools import lru_cache
 from pathlib import PurePosixPath
 
@@ -21,7 +22,7 @@ def run(store: Store, task: BestStumps) -> Message:
     return Message(data=encode_candidates([best_stumps(table, query) for query in decode_queries(task.data)]))
 
 
-@lru_cache(maxsize=2)  # mapped pages count as this process's memory
+@lru_cache(maxsize=max(2, os.cpu_count() or 1))  # any of a node's processes may get any of its shards
 def load_shard(store: Store, matrix_file: str, shard: int, shards: int) -> StumpTable:
     def build() -> pa.Buffer:
         matrix = Matrix.decode(store.get(matrix_file).to_pybytes())

@@ -1,39 +1,54 @@
 """Where tasks run: in processes of this machine, or on Celery workers."""
 
-from typing import Protocol
+from dataclasses import dataclass
+from typing import Any, Protocol
 
-from schemas.messages import Outcome, Request
+from schemas.messages import Message, Task
 from workers.settings import Settings
 
-LOST = Outcome(state="crashed", error="its process died")
+PROCESS_DIED = "its process died"
+
+
+@dataclass(eq=False)
+class Call:
+    """One attempt at a task."""
+
+    store: str
+    task: Task[Any]
+    job: str
+    label: str
+
+
+# A call with its reply, or with the TeikeiError or TaskCrashed that ended it.
+Finished = tuple[Call, Message | Exception]
 
 
 class Pool(Protocol):
-    trouble: str | None  # why no task can run just now
+    waiting: str | None  # why no task can run just now
 
     @property
     def slots(self) -> int:
         """How many tasks can run at once."""
 
-    def has_room(self, urgent: bool) -> bool:
-        """Whether to send another task now. Queues are kept short, so that jobs share the workers."""
+    def has_room(self, pinned: bool) -> bool:
+        """Whether to send another task now, with an affinity or without. Short queues let jobs share the workers."""
 
-    def send(self, request: Request, affinity: int | None, alone: bool) -> str:
-        """Returns a ticket. A task is `alone` if no other goes with it."""
+    def send(self, call: Call, alone: bool) -> None:
+        """Starts a call. It is `alone` if no other goes with it."""
 
-    def receive(self) -> list[tuple[str, Outcome]]:
-        """Waits a moment for outcomes. Each ticket gets exactly one."""
+    def receive(self) -> list[Finished]:
+        """Waits a moment for calls to finish. Each is returned exactly once."""
 
     def close(self) -> None:
-        """Drops the tasks that are left."""
+        """Drops the calls that are left."""
 
 
 def open_pool(settings: Settings, patience: float = 60) -> Pool:
-    """`patience` is how many seconds a job waits for Redis or the workers to come back."""
+    """The pool that the settings ask for. A job waits `patience` seconds for Redis or the workers to come back."""
     if settings.broker_url:
         from orchestration.engine.pools.cluster import ClusterPool
 
-        return ClusterPool(settings.broker_url, patience)
+        return ClusterPool(settings, patience)
     from orchestration.engine.pools.local import LocalPool
 
     return LocalPool(settings.workers)

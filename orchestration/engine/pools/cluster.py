@@ -1,163 +1,178 @@
-"""A pool of Celery workers. The driver watches each task's heartbeat, and sends again whatever is lost."""
+"""A pool of Celery workers: bulk tasks go to the shared queue, and a round goes to its shards' nodes as a group."""
 
 import math
-import secrets
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
 from typing import Any
 
-from kombu.exceptions import OperationalError
-from redis import RedisError
+from celery import group, states, uuid
+from celery.exceptions import TimeLimitExceeded, WorkerLostError
 
-from orchestration.engine.pools import LOST
-from orchestration.engine.pools.roll import Homes, call_roll, no_broker
-from schemas.messages import Outcome, Request
-from teikei.errors import TeikeiError
-from workers import broker
-from workers.celery_app import make_app
-from workers.version import code_version
+from orchestration.engine.pools import PROCESS_DIED, Call, Finished
+from orchestration.engine.pools.nodes import BROKER_ERRORS, NodeWatcher, broker_fault, require_broker
+from orchestration.engine.pools.placement import ShardPlacement
+from schemas.messages import Message
+from teikei.errors import TeikeiError, Unavailable
+from workers.broker import BULK, ROUNDS, bulk_queue, rounds_queue
+from workers.celery_app import KEPT_SECONDS, make_app
+from workers.settings import Settings
+from workers.tasks import TaskCrashed
 
-_UNREACHABLE = (RedisError, OperationalError)
-_CHECK_SECONDS = 1.0
-_UNCLAIMED_SECONDS = 10  # after so long, a task that has not started may be with a dead worker
-_TURN_SECONDS, _BULK_SECONDS = 15, 3
+_RECEIVE_SECONDS = 0.25
+_SHORTEST_POLL, _LONGEST_POLL = 0.0005, 0.05
+_STARTING_SECONDS = 3  # a worker that was started a moment ago is worth this wait
 
 
 @dataclass
-class _Sent:
-    request: Request
-    affinity: int | None
-    worker: str | None = None
-    due: float = -math.inf  # when to send it again
-    reminders: int = 0
+class _Pending:
+    call: Call
+    queue: str | None = None  # None while it has to be published
+    seen: float = 0  # when it was last known to be in its queue or with a node
+    outlived_outage: bool = False  # if it is lost now, Redis is to blame
 
 
 class ClusterPool:
-    def __init__(self, url: str, patience: float) -> None:
-        self._url, self._patience = url, patience
-        self._redis: Any = broker.connect(url)
-        self._app = make_app(url)
-        self._driver, self._numbers = secrets.token_hex(6), count()
-        self._sent: dict[str, _Sent] = {}
-        self._finished: list[str] = []  # their keys go with the next message
-        self._homes = Homes()
-        self._lines: set[str] = set()
-        self._others_rounds = False
-        self._checked = self._last_well = time.monotonic()
+    """A task misses its deadline when it has been neither queued nor with a live node for a lapse.
+
+    So a task may run for minutes, and yet a dead worker's is sent again within seconds.
+    """
+
+    def __init__(self, settings: Settings, patience: float) -> None:
+        self._settings, self._patience, self._lapse = settings, patience, settings.lapse_seconds
+        self._app = make_app(settings)
+        self._app.loader.import_default_modules()
+        self._pending: dict[str, _Pending] = {}  # by task id
+        self._placement = ShardPlacement()
+        self.waiting: str | None = None
+        if patience < math.inf:
+            require_broker(self._app, settings)
+        self._nodes = NodeWatcher(self._app, settings)
+        self._nodes.wait_for_answers(_STARTING_SECONDS if patience < math.inf else 0)
+        if patience < math.inf and (fault := self._nodes.live().fault()):
+            self.close()
+            raise Unavailable(fault)
+        self._checked = self._last_usable = self._published = time.monotonic()
         try:
-            fault = self._find_workers()
-            # A worker that was started a moment ago is worth a short wait.
-            while fault and patience < math.inf and time.monotonic() < self._last_well + 3:
-                time.sleep(0.1)
-                fault = self._find_workers()
-        except RedisError as error:
-            fault = no_broker(url, error)
-        if fault and patience < math.inf:
-            raise TeikeiError(fault)
-        self.trouble = fault
+            self._check_nodes()
+        except BROKER_ERRORS as error:
+            self._note_outage(error)
 
     @property
     def slots(self) -> int:
-        return max(self._homes.slots.total(), 1)
+        return max(self._nodes.live().processes(BULK).total(), 1)
 
-    def has_room(self, urgent: bool) -> bool:
-        if urgent or not self._others_rounds:
-            return urgent or len(self._sent) < 2 * self.slots
-        # A round takes milliseconds, and would wait seconds behind each bulk task. So bulk work gives way, but for
-        # a short turn that all drivers take together, by the clock.
-        return len(self._sent) < self.slots and time.time() % _TURN_SECONDS < _BULK_SECONDS
+    def has_room(self, pinned: bool) -> bool:
+        return pinned or len(self._pending) < 2 * self.slots
 
-    def send(self, request: Request, affinity: int | None, alone: bool) -> str:
-        ticket = f"{self._driver}-{next(self._numbers)}"
-        self._sent[ticket] = _Sent(request, affinity)
-        if not self.trouble:
-            with suppress(*_UNREACHABLE):  # the next check sends it
-                self._publish(ticket)
-        return ticket
+    def send(self, call: Call, alone: bool) -> None:
+        self._pending[uuid()] = _Pending(call)
+        if call.task.affinity() is None:  # a round's calls wait for `receive`, and go together
+            try:
+                self._publish()
+            except BROKER_ERRORS as error:
+                self._note_outage(error)
 
-    def receive(self) -> list[tuple[str, Outcome]]:
-        outcomes = {}
+    def receive(self) -> list[Finished]:
+        finished: list[Finished] = []
         try:
-            if reply := self._redis.blpop([broker.replies_key(self._driver)], 0.25):
-                ticket, _, encoded = reply[1].partition(b" ")
-                outcomes[ticket.decode()] = Outcome.decode(encoded)
-            if time.monotonic() > self._checked + _CHECK_SECONDS:
-                self._checked = time.monotonic()
-                self._bear(self._find_workers())
-                outcomes |= dict.fromkeys(self._check_tasks([one for one in self._sent if one not in outcomes]), LOST)
-        except _UNREACHABLE as error:
-            self._bear(no_broker(self._url, error))
-            time.sleep(0.25)
-        self._finished += outcomes
-        return [(ticket, outcome) for ticket, outcome in outcomes.items() if self._sent.pop(ticket, None)]
+            self._publish()
+            self._collect(finished)
+            if time.monotonic() > self._checked + self._lapse / 10:
+                self._check_nodes()
+                self._check_deadlines(finished)
+        except BROKER_ERRORS as error:
+            self._note_outage(error)
+            time.sleep(_RECEIVE_SECONDS)
+        return finished
 
     def close(self) -> None:
-        with suppress(*_UNREACHABLE):
-            self._redis.delete(broker.replies_key(self._driver), *_keys([*self._finished, *self._sent]))
+        self._nodes.close()
+        if self._pending and not self.waiting:
+            with suppress(*BROKER_ERRORS):
+                self._app.control.revoke(list(self._pending))
         self._app.close()
-        self._redis.close()
 
-    def _publish(self, ticket: str) -> None:
-        sent = self._sent[ticket]
-        pipeline, sent.worker, sent.request.line = self._redis.pipeline(), None, None
-        if self._finished:
-            pipeline.delete(*_keys(self._finished))
-        # If its own worker lives and yet never gets to it, any other may.
-        if sent.affinity is not None and sent.reminders < 2:
-            sent.worker = self._homes.of(sent.affinity)
-            pipeline.set(broker.ROUNDS, self._driver, ex=2)
-            if sent.request.recurs and not self._homes.is_crowded(sent.worker):
-                sent.request.line = broker.line_key(self._driver, sent.affinity)
-        pipeline.set(broker.request_key(ticket), sent.request.encode(), ex=broker.KEPT_SECONDS)
-        if line := sent.request.line:
-            self._lines.add(line)
-        # An empty ticket frees a process that waits for a round in vain.
-        for one in [line] if line else self._lines:
-            pipeline.delete(one).rpush(one, ticket if line else "").expire(one, 1).delete(broker.listening_key(one))
-        heard = pipeline.execute()[-1] and line
-        self._finished, self._lines = [], self._lines if line else set()
-        if not heard:
-            queue = broker.own_queue(sent.worker) if sent.worker else broker.shared_queue(code_version())
-            label = f"job {sent.request.job}: {sent.request.label}"
-            self._app.send_task(f"teikei.{sent.request.task}", (ticket, label), queue=queue, argsrepr=label)
-        sent.due = time.monotonic() + _UNCLAIMED_SECONDS * 2**sent.reminders
+    def _publish(self) -> None:
+        unsent = {task_id: one for task_id, one in self._pending.items() if one.queue is None}
+        if self.waiting or not unsent:
+            return
+        signatures = [self._signature(task_id, one.call) for task_id, one in unsent.items()]
+        group(signatures, app=self._app).apply_async()
+        self._published = time.monotonic()
+        for one, signature in zip(unsent.values(), signatures, strict=True):
+            one.queue, one.seen, one.outlived_outage = signature.options["queue"], self._published, False
 
-    def _find_workers(self) -> str | None:
-        """Returns what is wrong, if there is none to use."""
-        slots, fault = call_roll(self._redis, self._url)
-        if gone := self._homes.slots.keys() - slots.keys():
-            self._redis.delete(*map(broker.own_queue, gone))  # nobody else would ever empty them
-        self._homes.move_to(slots)
-        return fault
+    def _signature(self, task_id: str, call: Call) -> Any:
+        shard = call.task.affinity()
+        queue = bulk_queue() if shard is None else rounds_queue(self._placement.node_of(shard))
+        task = self._app.tasks[f"teikei.{call.task.name}"]
+        signature = task.s(store=call.store, task=call.task.to_fields(), job=call.job, label=call.label)
+        return signature.set(task_id=task_id, queue=queue)
 
-    def _check_tasks(self, tickets: list[str]) -> list[str]:
-        """Sends again the tasks that no worker has, and returns those whose process died."""
-        pipeline = self._redis.pipeline()
-        pipeline.get(broker.ROUNDS).llen(broker.replies_key(self._driver))
-        for ticket in tickets:
-            pipeline.exists(broker.request_key(ticket)).get(broker.started_key(ticket)).exists(broker.alive_key(ticket))
-        rounds, unread, *states = pipeline.execute()
-        self._others_rounds = rounds not in (None, self._driver.encode())
-        lost = []
-        for number, ticket in enumerate(tickets):
-            sent, (requested, started, alive) = self._sent[ticket], states[3 * number : 3 * number + 3]
-            stranded = sent.worker is not None and sent.worker not in self._homes.slots
-            if started:
-                lost += [ticket] * (not unread if started == broker.ANSWERED else not alive)
-            elif not self.trouble and (not requested or stranded or time.monotonic() > sent.due):
-                sent.reminders = sent.reminders + 1 if requested and not stranded else 0
-                self._publish(ticket)  # only the first delivery runs
-        return lost
+    def _collect(self, finished: list[Finished]) -> None:
+        """Polls the result backend, the less often the longer ago a task was sent."""
+        backend, until = self._app.backend, time.monotonic() + _RECEIVE_SECONDS
+        while self._pending:
+            for task_id, meta in backend.get_many(list(self._pending), interval=0, max_iterations=1):
+                call = self._pending.pop(task_id).call
+                finished.append((call, _outcome(call, meta)))
+                backend.forget(task_id)
+            if finished or time.monotonic() > until:
+                return
+            time.sleep(min(max((time.monotonic() - self._published) / 10, _SHORTEST_POLL), _LONGEST_POLL))
 
-    def _bear(self, fault: str | None) -> None:
-        self.trouble = fault
-        if not fault:
-            self._last_well = time.monotonic()
-        elif time.monotonic() > self._last_well + self._patience:
-            raise TeikeiError(fault)
+    def _check_nodes(self) -> None:
+        self._app.backend.client.ping()
+        live = self._nodes.live()
+        nodes = live.processes(ROUNDS)
+        for queue in map(rounds_queue, self._placement.processes.keys() - nodes.keys()):
+            self._app.backend.client.expire(queue, KEPT_SECONDS)  # nobody will empty it
+            for one in self._still_queued(queue):
+                one.queue = None
+        self._placement.set_nodes(nodes)
+        self._note_waiting(live.fault())
+
+    def _check_deadlines(self, finished: list[Finished]) -> None:
+        now, held = time.monotonic(), self._nodes.held_tasks()
+        was_away, self._checked = now > self._checked + self._lapse / 2, now
+        sent = {task_id: one for task_id, one in self._pending.items() if one.queue}
+        for task_id, one in sent.items():
+            one.seen = now if was_away else max(one.seen, held.get(task_id, 0))
+        for queue in {one.queue for one in sent.values() if one.queue and now > one.seen + self._lapse / 4}:
+            for one in self._still_queued(queue):
+                one.seen = now
+        for task_id, one in sent.items():
+            if not self.waiting and now > one.seen + self._lapse:
+                if one.outlived_outage:
+                    one.queue = None
+                else:
+                    finished.append((self._pending.pop(task_id).call, TaskCrashed(PROCESS_DIED)))
+
+    def _still_queued(self, queue: str) -> list[_Pending]:
+        messages = b"".join(self._app.backend.client.lrange(queue, 0, -1))
+        return [one for task_id, one in self._pending.items() if one.queue == queue and task_id.encode() in messages]
+
+    def _note_outage(self, error: Exception) -> None:
+        for one in self._pending.values():
+            one.seen, one.outlived_outage = time.monotonic(), True
+        self._note_waiting(broker_fault(self._settings, error))
+
+    def _note_waiting(self, fault: str | None) -> None:
+        """Raises Unavailable once the job has waited past its patience."""
+        if not fault or not self.waiting:
+            self._last_usable = time.monotonic()
+        self.waiting = fault
+        if fault and time.monotonic() > self._last_usable + self._patience:
+            raise Unavailable(fault)
 
 
-def _keys(tickets: list[str]) -> list[str]:
-    return [key for ticket in tickets for key in broker.task_keys(ticket)]
+def _outcome(call: Call, meta: dict[str, Any]) -> Message | Exception:
+    result = meta["result"]
+    if meta["status"] == states.SUCCESS:
+        return call.task.reply.model_validate(result)
+    if isinstance(result, TeikeiError | TaskCrashed):
+        return result
+    if isinstance(result, TimeLimitExceeded):
+        return TaskCrashed("it ran out of time")
+    return TaskCrashed(PROCESS_DIED if isinstance(result, WorkerLostError) else repr(result))

@@ -3,12 +3,13 @@
 import subprocess
 import sys
 from contextlib import suppress
-from itertools import count
 from multiprocessing.connection import Pipe, wait
 
-from orchestration.engine.pools import LOST
-from schemas.messages import Outcome, Request
-from workers.tasks import execute
+from orchestration.engine.pools import PROCESS_DIED, Call, Finished
+from schemas.messages import Message, Outcome, Request
+from teikei.errors import TeikeiError
+from workers.local import answer
+from workers.tasks import TaskCrashed
 
 
 class _Process:
@@ -23,7 +24,7 @@ class _Process:
             start_new_session=True,
         )
         theirs.close()
-        self.ticket: str | None = None
+        self.call: Call | None = None
 
     def end(self) -> None:
         self.child.kill()
@@ -36,51 +37,59 @@ class LocalPool:
 
     def __init__(self, slots: int) -> None:
         self.slots = slots
-        self.trouble: str | None = None
+        self.waiting: str | None = None
         self._processes: dict[int, _Process] = {}
-        self._waiting: dict[str, tuple[Request, int | None]] = {}
-        self._done: list[tuple[str, Outcome]] = []
-        self._numbers = count()
+        self._unsent: list[Call] = []
+        self._finished: list[Finished] = []
 
-    def has_room(self, urgent: bool) -> bool:
-        return not self._done and (urgent or not self._waiting)
+    def has_room(self, pinned: bool) -> bool:
+        return not self._finished and (pinned or not self._unsent)
 
-    def send(self, request: Request, affinity: int | None, alone: bool) -> str:
-        ticket = str(next(self._numbers))
+    def send(self, call: Call, alone: bool) -> None:
         if self.slots == 1 or (alone and not self._processes):
-            self._done.append((ticket, execute(request)))
+            self._finished.append((call, _reply_or_error(call, answer(_request(call)))))
         else:
-            self._waiting[ticket] = request, affinity
+            self._unsent.append(call)
             self._hand_out()
-        return ticket
 
-    def receive(self) -> list[tuple[str, Outcome]]:
-        done, self._done = self._done, []
-        busy = {slot: process for slot, process in self._processes.items() if process.ticket is not None}
-        ready = wait([process.pipe for process in busy.values()], 0 if done else 0.25)
-        for slot, process in busy.items():
+    def receive(self) -> list[Finished]:
+        finished, self._finished = self._finished, []
+        busy = [(slot, process, process.call) for slot, process in self._processes.items() if process.call]
+        ready = wait([process.pipe for _, process, _ in busy], 0 if finished else 0.25)
+        for slot, process, call in busy:
             if process.pipe in ready:
-                ticket, process.ticket = str(process.ticket), None
+                process.call = None
                 try:
-                    done.append((ticket, Outcome.decode(process.pipe.recv_bytes())))
+                    finished.append((call, _reply_or_error(call, Outcome.decode(process.pipe.recv_bytes()))))
                 except (EOFError, OSError):
-                    done.append((ticket, LOST))
+                    finished.append((call, TaskCrashed(PROCESS_DIED)))
                     self._processes.pop(slot).end()
         self._hand_out()
-        return done
+        return finished
 
     def close(self) -> None:
         while self._processes:
             self._processes.popitem()[1].end()
 
     def _hand_out(self) -> None:
-        for ticket, (request, affinity) in list(self._waiting.items()):
+        for call in list(self._unsent):
+            affinity = call.task.affinity()
             slots = range(self.slots) if affinity is None else [affinity % self.slots]
-            slot = next((s for s in slots if s not in self._processes or self._processes[s].ticket is None), None)
+            slot = next((s for s in slots if s not in self._processes or self._processes[s].call is None), None)
             if slot is not None:
                 if slot not in self._processes:
                     self._processes[slot] = _Process()
-                del self._waiting[ticket]
-                self._processes[slot].ticket = ticket
+                self._unsent.remove(call)
+                self._processes[slot].call = call
                 with suppress(ConnectionError):  # `receive` finds that it has died
-                    self._processes[slot].pipe.send_bytes(request.encode())
+                    self._processes[slot].pipe.send_bytes(_request(call).encode())
+
+
+def _request(call: Call) -> Request:
+    return Request(task=call.task.name, store=call.store, job=call.job, label=call.label, data=call.task.encode())
+
+
+def _reply_or_error(call: Call, outcome: Outcome) -> Message | Exception:
+    if outcome.state == "done":
+        return call.task.reply.decode(outcome.data)
+    return TeikeiError(outcome.error) if outcome.state == "failed" else TaskCrashed(outcome.error)
