@@ -14,8 +14,7 @@ from benchmarks.harness import Bench, report
 from orchestration.archive.labels import read_labels
 from orchestration.archive.programmes import Archive
 from orchestration.engine.context import Job
-from orchestration.engine.pools import Pool
-from orchestration.engine.pools.cluster import ClusterPool
+from orchestration.engine.pools import Pool, open_pool
 from orchestration.engine.pools.local import LocalPool
 from orchestration.pipelines.training.cascade import train_passages
 from schemas.jobs import Recipe
@@ -25,6 +24,7 @@ from teikei.boosting.rules import AdaBoost, Booster, LogitBoost, Newton
 from teikei.boosting.search import best_stumps
 from teikei.boosting.table import StumpTable, write_answers
 from teikei.passages.methods import stage_learning
+from workers.settings import Settings
 from workers.store import Store
 from workers.store.examples import read_examples
 from workers.tasks import best_stumps as task
@@ -75,7 +75,8 @@ def fan_out(bench: Bench) -> None:
     rounds = _first_stage(store, Recipe(kind="place", stages=1, rounds=150), 2)
     report(f"{len(rounds)} rounds", f"{len(rounds[0][0].data):,} bytes to each shard")
     with bench.cluster() as cluster:
-        for name, pool in {"local processes": LocalPool(2), "Celery workers": ClusterPool(cluster.url, 60)}.items():
+        pools = {"local processes": LocalPool(2), "Celery workers": open_pool(Settings(broker_url=cluster.url))}
+        for name, pool in pools.items():
             with closing(pool):
                 waits, cpu = _added(store, pool, rounds)
             deciles = statistics.quantiles(waits, n=10)

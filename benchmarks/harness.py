@@ -14,9 +14,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import psutil
-import redis
 
-from workers import broker
+from orchestration.engine.pools.nodes import live_nodes
+from teikei.errors import Unavailable
+from workers.broker import BULK, ROUNDS
+from workers.settings import Settings
 
 TEIKEI = [sys.executable, "-P", "-m", "orchestration"]
 SOME_REFUSED = 3
@@ -139,8 +141,9 @@ sys.exit(os.waitstatus_to_exitcode(status))
 
 def _wait_for_workers(url: str) -> None:
     for _ in range(600):
-        with suppress(redis.ConnectionError):
-            if broker.connect(url).zcard(broker.WORKERS) == 2:
+        with suppress(Unavailable):
+            nodes = live_nodes(Settings(broker_url=url))
+            if len(nodes.processes(BULK)) == len(nodes.processes(ROUNDS)) == 2:
                 return
         time.sleep(0.2)
     raise SystemExit("The workers did not start.")

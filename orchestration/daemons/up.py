@@ -16,7 +16,7 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 
-from orchestration.engine.pools.nodes import worker_fault
+from orchestration.engine.pools.nodes import live_nodes
 from teikei.errors import TeikeiError
 from workers.local import end_with_parent
 from workers.settings import Settings
@@ -92,7 +92,7 @@ def run_services(settings: Settings, redis_port: int, flower_port: int, ready: C
             for name, *options in (["flower", f"--port={flower_port}"], ["worker"], ["orchestrator"], ["beat"]):
                 start(name, [sys.executable, "-P", "-m", "orchestration", name, *options])
             own = settings.model_copy(update={"broker_url": shared["TEIKEI_BROKER_URL"]})
-            _wait_until(lambda: _listens(flower_port) and not worker_fault(own), services)
+            _wait_until(lambda: _listens(flower_port) and not live_nodes(own).fault(), services)
             ready(file)
             while True:
                 time.sleep(0.5)

@@ -65,9 +65,9 @@ def submit(store: Store, settings: Settings, spec: Spec, watchers: Watchers = ()
     check_spec(store, spec)
     fault = None
     if settings.broker_url:
-        from orchestration.engine.pools.nodes import worker_fault
+        from orchestration.engine.pools.nodes import live_nodes
 
-        fault = worker_fault(settings)
+        fault = live_nodes(settings).fault()
     submit_once(store, job_id := new_job_id(), spec, watchers)
     return _queued(store, job_id, fault)
 

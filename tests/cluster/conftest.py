@@ -26,6 +26,7 @@ TRAIN = ("train", "place", "--name", "own", "--promote", "--force", "--from-scra
 EXTRACT = ("extract", "--kind", "place")
 # A task in the middle of each job.
 MIDDLES = {"ingest": "^ingest, shard [2-9]", "train": "^stage 2, round 5,", "extract": "^extract, shard [2-9]"}
+BACK_AT_WORK_SECONDS = 30
 # Shorter than the default, to spare the waiting. docs/jobs.md's times are with TEIKEI_LAPSE_SECONDS=10.
 LAPSE_SECONDS = float(os.environ.get("TEIKEI_LAPSE_SECONDS", 3))
 
@@ -48,6 +49,9 @@ class Cluster(Teikei):
 
     def start_all(self, workers=1, processes=1):
         self.server = self.start_redis()
+        self.start_services(workers, processes)
+
+    def start_services(self, workers=1, processes=1):
         self.orchestrator = self.start("orchestrator")
         self.workers = [self.start("worker", "--concurrency", processes) for _ in range(workers)]
         wait_for(lambda: all(map(is_ready, self.workers)) and logged(self.orchestrator, "Running the jobs"))

@@ -1,5 +1,6 @@
 """An S3 server on loopback, and programmes in a house style that the bundled models have never seen."""
 
+import json
 import random
 import socket
 import sys
@@ -38,6 +39,12 @@ def get(port, path, login=None):
         response = connection.getresponse()
         return SimpleNamespace(status=response.status, text=response.read().decode())
     return SimpleNamespace(status=None)
+
+
+def flower_tasks(port, search=""):
+    """The rows of Flower's list of tasks."""
+    query = "draw=1&start=0&length=999&order[0][column]=0&columns[0][data]=name&order[0][dir]=asc"
+    return json.loads(get(port, f"/tasks/datatable?{query}&search[value]={search}").text)["data"]
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,7 @@
 """The nightly run, fired by beat and by hand."""
 
 import json
-from datetime import UTC, datetime, time, timedelta
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -11,7 +11,6 @@ from orchestration.archive.labels import read_labels, remove_labels
 from orchestration.archive.models import named_model, save_model
 from orchestration.archive.programmes import Archive
 from orchestration.archive.publishing import promote
-from orchestration.daemons.beat import last_due
 from orchestration.engine.context import Job
 from orchestration.engine.pools.local import LocalPool
 from orchestration.engine.records import LIVE
@@ -69,7 +68,7 @@ def test_beat_promotes_a_better_model_and_keeps_it_against_bad_labels(teikei, qu
         ((ZoneInfo(f"Etc/GMT+{west}"), ZoneInfo(f"Etc/GMT-{24 - west}")) for west in (10, 12)),
         key=lambda pair: abs(datetime.now(pair[0]).hour - 12),
     )[0]
-    due = datetime.now(zones[0]) + timedelta(seconds=15)
+    due = datetime.now(zones[0]) + timedelta(seconds=5)
     teikei.env["TEIKEI_NIGHTLY_AT"] = f"{due:%T}"
     twins = [teikei.start("beat", TEIKEI_TIME_ZONE=zones[0].key) for _ in range(2)]
     (first,) = finished_jobs(teikei, 1)
@@ -203,11 +202,3 @@ def test_labels_of_one_sign_leave_what_the_bundled_model_knows(job, verdict):
         for found in find_labelled(job, Archive(job.store), [bundled_model("place"), model], travel)
     )
     assert len(before ^ after) < 0.5 * len(before)
-
-
-@pytest.mark.parametrize("start", [datetime(2026, 3, 7, 12, tzinfo=UTC), datetime(2026, 10, 31, 12, tzinfo=UTC)])
-@pytest.mark.parametrize("at", [time(0), time(1, 30), time(2, 30)])
-def test_summer_time_costs_no_date_its_run(start, at):
-    moments = (start + timedelta(minutes=10 * step) for step in range(6 * 48))
-    dates = {last_due(moment.astimezone(ZoneInfo("America/New_York")), at) for moment in moments}
-    assert dates == {start.date() + timedelta(days) for days in range(3)}

@@ -1,5 +1,10 @@
 """A store on S3."""
 
+import random
+from datetime import datetime
+from itertools import count
+from types import SimpleNamespace
+
 import pytest
 from botocore.exceptions import ConnectionClosedError
 
@@ -54,6 +59,39 @@ def test_a_write_whose_answer_is_lost_is_still_ours(s3):
 
     files._client.meta.events.register("before-send.s3.PutObject", lose_the_first_answer)
     assert files.create("lease", b"") and len(sent) == 2
+
+
+def test_an_empty_page_of_a_listing_is_not_its_end(s3):
+    store, applied = Store(s3["TEIKEI_STORE"]), []
+    store.commit(lambda manifest: manifest.roots.update(first=""))
+
+    def empty_first_page(params, **_):
+        if "continuation-token" not in params["query_string"]:
+            return SimpleNamespace(status_code=200), {"IsTruncated": True, "NextContinuationToken": "start"}
+        params["url"] = params["url"].replace("&continuation-token=start", "")
+
+    store.files._client.meta.events.register("before-call.s3.ListObjectsV2", empty_first_page)
+    store.commit(lambda manifest: applied.append(manifest.roots.update(second="")))
+    assert len(applied) == 1 and store.manifest().number == 2
+
+
+@pytest.mark.parametrize("commits", [3, 25])
+def test_a_server_that_lists_in_no_order(s3, commits):
+    store, calls = Store(s3["TEIKEI_STORE"]), count()
+    for number in range(commits):
+        store.commit(lambda manifest, number=number: manifest.roots.update(last=str(number)))
+    listing = [{"Key": f"teikei/{name}", "LastModified": datetime.now()} for name, _ in store.files.list("manifests")]
+    random.Random(0).shuffle(listing)
+
+    def unordered(params, **_):
+        assert next(calls) < 20, "it loops"
+        start = int(params["query_string"].get("continuation-token", 0))
+        end = start + params["query_string"]["max-keys"]
+        page = {"Contents": listing[start:end], "IsTruncated": end < len(listing), "NextContinuationToken": str(end)}
+        return SimpleNamespace(status_code=200), page
+
+    store.files._client.meta.events.register("before-call.s3.ListObjectsV2", unordered)
+    assert store.commit(lambda manifest: manifest.roots.clear()).number == commits + 1
 
 
 def test_a_server_without_conditional_writes_is_refused(s3):

@@ -11,13 +11,14 @@ import psutil
 import pytest
 
 from tests.conftest import free_port, wait_for
-from tests.operations.conftest import get, listens
+from tests.operations.conftest import flower_tasks, get, listens
 
 
 def test_up_runs_a_detached_job_that_flower_shows(teikei, quiz):
     teikei("ingest", quiz.inbox)
     teikei("labels", "add", quiz.labels(quiz.training))
     redis_port, flower_port = free_port(), free_port()
+    teikei.env["TEIKEI_LAPSE_SECONDS"] = "3"
     up = teikei.start("up", "--redis-port", redis_port, "--flower-port", flower_port, TEIKEI_NIGHTLY_AT="23:59:59")
     wait_for(lambda: up.poll() is not None or "Teikei is up" in up.log.read_text(), 240)
     assert up.poll() is None, up.log.read_text()
@@ -36,8 +37,7 @@ def test_up_runs_a_detached_job_that_flower_shows(teikei, quiz):
     assert teikei.records("jobs", "show", job)[0]["state"] == "done"
 
     def a_round():
-        query = "draw=1&start=0&length=999&search[value]=&order[0][column]=0&columns[0][data]=name&order[0][dir]=asc"
-        tasks = json.loads(get(flower_port, f"/tasks/datatable?{query}").text)["data"]
+        tasks = flower_tasks(flower_port)
         assert all(len(str(task[field])) < 120 for task in tasks for field in ("args", "kwargs", "result"))
         return next((task for task in tasks if re.fullmatch(r"stage \d, round \d, shard 0", task["args"])), None)
 

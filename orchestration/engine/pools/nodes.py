@@ -121,10 +121,10 @@ def require_broker(app: Celery, settings: Settings) -> None:
         raise Unavailable(broker_fault(settings, error)) from None
 
 
-def worker_fault(settings: Settings) -> str | None:
-    """Why no worker can be used, if so. Raises Unavailable if Redis does not answer."""
+def live_nodes(settings: Settings) -> LiveNodes:
+    """Asks the nodes once. Raises Unavailable if Redis does not answer."""
     with make_app(settings) as app:
         require_broker(app, settings)
         with closing(NodeWatcher(app, settings)) as nodes:
             nodes.wait_for_answers()
-            return nodes.live().fault()
+            return nodes.live()
