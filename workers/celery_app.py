@@ -7,7 +7,7 @@ from workers.broker import bulk_queue, parse_address
 from workers.settings import Settings
 
 KEPT_SECONDS = 3600  # how long Redis keeps what a dead driver or worker has left
-_TASK_SECONDS = 1800  # a task that takes longer is stuck, and its process is killed
+_TASK_SECONDS = 3600  # a task that takes longer is stuck, and its process is killed
 
 
 class PolledBackend(RedisBackend):  # type: ignore[misc]

@@ -23,8 +23,8 @@ from orchestration.engine.records import (
 )
 from orchestration.engine.runner import Observer, under_lease
 from orchestration.pipelines.kinds import function_and_spec
-from orchestration.services.job_status import NO_ORCHESTRATOR
-from schemas.jobs import FilesSpec, JobRecord, Spec
+from orchestration.services.job_status import NO_ORCHESTRATOR, describe_job
+from schemas.jobs import FilesSpec, JobRecord, JobStatus, Spec
 from teikei.errors import Conflict, TeikeiError
 from workers.settings import Settings
 from workers.store import Store
@@ -110,7 +110,7 @@ def fail(store: Store, settings: Settings, job_id: str, term: Term[JobRecord], e
         observer(record)
 
 
-def cancel(store: Store, job_id: str) -> None:
+def cancel(store: Store, job_id: str) -> JobStatus:
     """Stops a job. Once this returns, it commits nothing more."""
     read_submission(store, job_id)
     while (record := effective_record(term := job_term(store, job_id))).state != "cancelled":
@@ -118,6 +118,7 @@ def cancel(store: Store, job_id: str) -> None:
             raise Conflict(f"Job {job_id} is done already.")
         term.start_next(with_state(record, "cancelled"))
     fence(store)
+    return describe_job(store, job_id)
 
 
 def _run(

@@ -9,6 +9,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 
 import psutil
 import pytest
@@ -18,6 +19,7 @@ from orchestration.services.demo import SAMPLE
 from orchestration.services.job_status import describe_job
 from teikei.captions import read_captions
 from teikei.timecodes import format_time
+from tests.cluster.rig import short_spans
 from tests.conftest import Teikei, is_ready, wait_for
 from workers.store import Store
 
@@ -37,6 +39,10 @@ class Cluster(Teikei):
     def __init__(self, folder):
         super().__init__(folder)
         self.env["TEIKEI_LAPSE_SECONDS"] = str(LAPSE_SECONDS)
+
+    def __call__(self, *arguments, **options):
+        with mock.patch("teikei.passages.cascade.span_learning", short_spans):
+            return super().__call__(*arguments, **options)
 
     def rigged(self, *arguments):
         return [sys.executable, "-P", Path(__file__).with_name("rig.py"), *map(str, arguments)]

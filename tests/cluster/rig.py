@@ -21,6 +21,8 @@ from pathlib import Path
 from celery import Celery
 
 from orchestration.cli.app import main
+from teikei.passages import cascade
+from teikei.passages.methods import span_learning
 from workers import celery_tasks, service
 
 run_task, send_task = celery_tasks.run_task, Celery.send_task
@@ -33,6 +35,11 @@ def switch(name):
 
 def matches(name, label):
     return (pattern := switch(name)) and re.search(pattern, label)
+
+
+def short_spans():
+    """`--rounds` limits only the stages. The spans' hundreds of rounds would be most of every test's time."""
+    return span_learning()._replace(rounds=5)
 
 
 def rigged_run_task(store, task, job, label):
@@ -62,6 +69,7 @@ def rigged_send_task(*arguments, **options):
 
 if __name__ == "__main__":
     celery_tasks.run_task, Celery.send_task = rigged_run_task, rigged_send_task
+    cascade.span_learning = short_spans
     if switch("spawn"):
         service.START_METHOD = "spawn"
     main()

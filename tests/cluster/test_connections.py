@@ -73,7 +73,9 @@ def start_redis_with(cluster, *options):
 def test_a_certificate_must_be_trusted_and_name_the_host(cluster):
     port, certificate = free_port(), cluster.folder / "redis.crt"
     request = "openssl req -x509 -newkey rsa:2048 -nodes -keyout redis.key -out redis.crt -subj /CN=redis -addext"
-    subprocess.run([*request.split(), "subjectAltName=IP:127.0.0.1"], cwd=cluster.folder, check=True, capture_output=True)
+    subprocess.run(
+        [*request.split(), "subjectAltName=IP:127.0.0.1"], cwd=cluster.folder, check=True, capture_output=True
+    )
     files = ("--tls-cert-file", certificate, "--tls-key-file", "redis.key")
     start_redis_with(cluster, "--tls-port", port, *files, "--tls-auth-clients", "no")
 

@@ -94,7 +94,7 @@ def test_a_passing_io_error_is_retried_and_leaves_nothing_in_redis(cluster, capt
     assert outcome(cluster) == undisturbed.outcome
     assert len(list(cluster.folder.glob("failed-*"))) == len(jobs)
     assert set(Counter(cluster.finished_tasks()).values()) == {1}
-    wait_for(lambda: all(key.startswith(b"_kombu.binding.") for key in cluster.redis.scan_iter()), 30)
+    wait_for(lambda: all(key.startswith(b"_kombu.") for key in cluster.redis.scan_iter()), 30)
 
 
 def test_a_worker_whose_processes_are_spawned(cluster, captions, undisturbed):

@@ -2,7 +2,7 @@
 
 import shutil
 
-from tests.conftest import Teikei
+from tests.cluster.conftest import Cluster
 
 METHODS = ("default", "paper")
 
@@ -16,9 +16,9 @@ def test_the_same_bytes_from_one_process_two_processes_and_two_workers(sample_st
 
     for name in ("one", "two"):
         (tmp_path / name).mkdir()
-    alone = exports(Teikei(tmp_path / "one"))
+    alone = exports(Cluster(tmp_path / "one"))
     assert len(set(alone)) == 2 and min(map(len, alone)) > 2000
-    assert exports(Teikei(tmp_path / "two"), TEIKEI_WORKERS="2") == alone
+    assert exports(Cluster(tmp_path / "two"), TEIKEI_WORKERS="2") == alone
     cluster.start_redis()
     workers = [cluster.start_worker(TEIKEI_CACHE=str(tmp_path / f"cache{number}")) for number in range(len(METHODS))]
     assert exports(cluster, TEIKEI_SHARDS="5") == alone

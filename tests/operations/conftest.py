@@ -15,6 +15,7 @@ import pytest
 
 from teikei.passages.promotion import is_held_out
 from teikei.timecodes import format_time
+from tests.cluster.conftest import cluster  # noqa: F401 (a fixture)
 from tests.conftest import Teikei, free_port, wait_for
 
 _BUCKETS = count()

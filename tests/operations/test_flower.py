@@ -5,7 +5,6 @@ import re
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.cluster.conftest import Cluster
 from tests.conftest import free_port, wait_for
 from tests.operations.conftest import flower_tasks, get
 
@@ -18,9 +17,8 @@ def counted(port, event, task):
     return sum(one.value for one in samples if (one.labels["type"], one.labels["task"]) == (event, task))
 
 
-def test_flower_counts_every_round_of_every_shard_and_a_failed_job(tmp_path, request, quiz):
-    cluster, port = Cluster(tmp_path), free_port()
-    request.addfinalizer(cluster.close)
+def test_flower_counts_every_round_of_every_shard_and_a_failed_job(cluster, quiz):
+    port = free_port()
     cluster("ingest", quiz.inbox)
     cluster("labels", "add", quiz.labels(quiz.training))
     cluster.env["TEIKEI_SHARDS"] = str(SHARDS)

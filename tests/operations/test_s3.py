@@ -11,7 +11,8 @@ from botocore.exceptions import ConnectionClosedError
 from orchestration.pipelines.compaction import compact
 from orchestration.services.demo import SAMPLE
 from teikei.errors import TeikeiError
-from tests.conftest import Teikei, free_port, wait_for
+from tests.cluster.conftest import Cluster
+from tests.conftest import free_port, wait_for
 from workers.store import Store
 
 
@@ -131,25 +132,24 @@ def whole_flow(teikei):
     return teikei("models", "export", "ours").stdout, teikei("extract", "--format", "jsonl").stdout
 
 
-def test_workers_that_share_no_folder_give_the_bytes_of_a_folder_store(teikei, s3, tmp_path_factory):
-    model, passages = whole_flow(Teikei(tmp_path_factory.mktemp("folder")))
+def test_workers_that_share_no_folder_give_the_bytes_of_a_folder_store(cluster, s3, tmp_path_factory):
+    model, passages = whole_flow(Cluster(tmp_path_factory.mktemp("folder")))
     assert '"model": "ours"' in passages
 
-    teikei.env |= s3
-    teikei.start_redis()
-    machines = [Teikei(tmp_path_factory.mktemp("machine")) for _ in range(2)]
+    cluster.env |= s3
+    cluster.start_redis()
+    machines = [Cluster(tmp_path_factory.mktemp("machine")) for _ in range(2)]
     try:
         for machine in machines:
-            machine.env |= s3 | {"TEIKEI_BROKER_URL": teikei.env["TEIKEI_BROKER_URL"]}
-            machine.redis = teikei.redis
+            machine.env |= s3 | {"TEIKEI_BROKER_URL": cluster.env["TEIKEI_BROKER_URL"]}
             machine.start_worker()
-        assert whole_flow(teikei) == (model, passages)
+        assert whole_flow(cluster) == (model, passages)
     finally:
         for machine in machines:
             machine.close()
     shards = [{file.name for file in machine.folder.glob("cache/shards/*")} for machine in machines]
     assert all(shards) and shards[0] != shards[1]
-    assert not any(runner.store.exists() for runner in (teikei, *machines))
+    assert not any(runner.store.exists() for runner in (cluster, *machines))
 
 
 def test_compaction_on_s3(teikei, s3):

@@ -20,6 +20,7 @@ from workers.settings import Settings
 from workers.version import code_version
 
 BROKER_ERRORS = (RedisError, KombuError, OSError)
+_ANSWER_SECONDS = 0.25  # a node that is well answers sooner
 
 
 @dataclass(frozen=True)
@@ -58,13 +59,14 @@ class NodeWatcher:
         self._address = parse_address(settings.needed_broker_url()).shown
         self._answers: dict[str, tuple[float, NodeStatus]] = {}  # by node, with the time
         self._asked, self._closed = threading.Event(), threading.Event()
-        threading.Thread(target=self._keep_asking, daemon=True).start()
+        self._asking = threading.Thread(target=self._keep_asking, daemon=True)
+        self._asking.start()
 
     def wait_for_answers(self, seconds: float = 0) -> None:
-        """Returns when all have been asked once, and either a worker can be used or the seconds are over."""
-        deadline = time.monotonic() + seconds
-        self._asked.wait(self._lapse)
-        while self.live().fault() and time.monotonic() < deadline:
+        """Returns when a worker can be used, or when all have been asked once and the seconds are over."""
+        began = time.monotonic()
+        self._asked.wait(_ANSWER_SECONDS)  # no longer, since a killed node is still counted as a listener
+        while self.live().fault() and time.monotonic() < began + (seconds if self._asked.is_set() else self._lapse):
             time.sleep(0.05)
 
     def live(self) -> LiveNodes:
@@ -78,6 +80,7 @@ class NodeWatcher:
 
     def close(self) -> None:
         self._closed.set()
+        self._asking.join(_ANSWER_SECONDS)  # or the queue of its replies would stay in Redis
 
     def _keep_asking(self) -> None:
         interval = self._lapse / 10
@@ -86,7 +89,7 @@ class NodeWatcher:
                 while not self._closed.is_set():
                     # With the number of listeners as the limit, Celery need not wait out its timeout.
                     if listeners := len(connection.default_channel.get_table(self._app.control.mailbox.exchange.name)):
-                        options = {"timeout": 2 * interval, "limit": listeners, "callback": self._note}
+                        options = {"timeout": 3 * interval, "limit": listeners, "callback": self._note}
                         self._app.control.broadcast("teikei_status", connection=connection, reply=True, **options)
                     self._asked.set()
                     self._closed.wait(interval)
