@@ -168,12 +168,12 @@ def test_rounds_go_ahead_of_a_long_ingest(finished):
 
 def test_a_long_task_is_not_sent_again_and_holds_up_no_round(finished):
     finished.start_all()
-    with finished.gate("^stage 1, round 1,|^extract, shard 1") as held:
+    with finished.gate("^stage 1, round 1,|^extract, shard 0") as held:
         finished.submit(*TRAIN)
         held()
         extraction = finished.submit("extract", "--kind", "person")
         wait_for(lambda: any("extract" in mark.read_text() for mark in finished.folder.glob("held-*")))
-        finished.switch("gate", "^extract, shard 1")
+        finished.switch("gate", "^extract, shard 0")
         wait_for(lambda: "stage 1, round 20, shard 0" in finished.finished_tasks())
         time.sleep(2 * LAPSE_SECONDS)
     finished.finish(extraction)
