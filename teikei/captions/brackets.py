@@ -37,10 +37,12 @@ _LONGEST_NAME = 24
 _NOT_IN_NAME = re.compile("[「」『』〝〞〟“”。！？!?‼⁉＜＞<>〈〉《》⦅⦆｟｠]")
 
 
+@lru_cache(maxsize=4096)
 def is_narrator(speaker: str) -> bool:
     return _NARRATOR.search(speaker) is not None
 
 
+@lru_cache(maxsize=4096)
 def is_sound(inside: str) -> bool:
     return _SOUND.search(inside) is not None
 

@@ -123,7 +123,8 @@ def clean(texts: list[str]) -> str:
     if "\x1b" in text:
         text = _TERMINAL_COLOUR.sub("", text)
     text = _INVISIBLE.sub(lambda match: " " if match[0] in _ODD_SPACES else "", text)
-    text = _FLASHBACK.sub("", _GAIJI.sub("", text))
+    text = _GAIJI.sub("", text) if "[" in text else text
+    text = _FLASHBACK.sub("", text) if "想" in text else text
     if "〓" in text:
         text, signs = _UNKNOWN_SIGN.subn("", text)
         text = _SIGN_BEFORE_SPEECH.sub("", text) if signs > 1 else text
@@ -166,7 +167,8 @@ def _mark_speakers(text: str) -> str:
 def _mark_signs(text: str) -> str:
     if "[]" in text:
         text = text.replace("[[]]", _TURN).replace("[]", _TURN)
-    text = _SIGN.sub(_TURN, _TELEPHONE.sub(_TURN, text).replace("～♪", "♪").replace("～♬", "♬"))
+    text = _TELEPHONE.sub(_TURN, text) if "T" in text else text
+    text = _SIGN.sub(_TURN, text.replace("～♪", "♪").replace("～♬", "♬"))
     # What is left of a song's title in brackets.
     return text.replace(f"({_TURN})", _TURN).replace(f"（{_TURN}）", _TURN)
 
@@ -220,7 +222,8 @@ def _read_lone_bracket(match: re.Match[str]) -> str:
 def _mark_narration(text: str) -> str:
     if not any(bracket in text for bracket in _ANGLE_MARKS):
         return text
-    text = _REOPENED_AFTER_ELLIPSIS.sub(CUE, text)
+    if any(bracket in text for bracket in "＞>〉"):
+        text = _REOPENED_AFTER_ELLIPSIS.sub(CUE, text)
     text = _ANGLE.sub(_read_angle, _REOPENED.sub(lambda match: (match[1] or MAY_GO_ON) + CUE, text))
     return _UNCLOSED.sub(UNCLOSED_NARRATION, text)
 

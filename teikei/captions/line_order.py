@@ -36,7 +36,7 @@ def _is_bottom_up(texts: list[str]) -> bool:
         # A last line with no kana may be a translation, and one in brackets a sound.
         elif _closes(first) and _KANA.search(last) and ending_of(last[-6:]) is not Ending.TRAILING:
             top += 1
-    return top >= max(_FEWEST_VOTES, _MAJORITY * bottom, sum("\n" in text for text in texts) / 5)
+    return top >= max(_FEWEST_VOTES, _MAJORITY * bottom) and top >= sum("\n" in text for text in texts) / 5
 
 
 def _closes(line: str) -> bool:

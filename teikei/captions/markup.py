@@ -29,7 +29,7 @@ _PIECE_START = "{\\an7}"
 
 def drop_small_ruby(body: str, starts: list[float]) -> str:
     """ffmpeg writes the pieces of an ARIB caption end to end, with its ruby in a small font."""
-    if "<" not in body or not _FONT_SIZE.search(body):
+    if "=" not in body or not _FONT_SIZE.search(body):
         return body
     runs = []
     for start, cue in zip(starts, body.split("\0"), strict=True):
@@ -55,4 +55,5 @@ def strip_markup(body: str) -> str:
     if "<" in body:
         body = _VOICE.sub(lambda match: voiced(match[1]), _RUBY_TEXT.sub("", body))
         body = _TAG.sub("", _OTHER_TAG.sub("", body))
-    return _ENTITY.sub(lambda match: html.unescape(match[0]), _OVERRIDE.sub("", body))
+    body = _OVERRIDE.sub("", body) if "{" in body else body
+    return _ENTITY.sub(lambda match: html.unescape(match[0]), body) if "&" in body else body

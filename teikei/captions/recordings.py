@@ -25,7 +25,7 @@ _OUTPUTS = {
     "webvtt": ["-c", "copy", "-f", "webvtt"],
     "ttml": ["-c", "copy", "-f", "data"],
 }
-_TRACK = re.compile(r"^ {2,4}Stream #0:([0-9]+)\S*: (?:Subtitle|Data(?=: ttml)): (\w+)(.*)", re.M)
+_TRACK = re.compile(r"^ {2,4}Stream #0:([0-9]+)\S*: Subtitle: (\w+)(.*)", re.M)
 _MOST_TRACKS = 64
 _KANA = re.compile(b"\xe3[\x81-\x83]")
 _EVENT = re.compile(rb"^Dialogue: [0-9]+,([0-9:.]+),.*\n?", re.M)

@@ -26,7 +26,7 @@ def mend_split_characters(data: bytes) -> bytes:
             segment.pop("tokens", None)
             segment["text"] = decoder.decode(segment["text"].encode("utf-8", "surrogateescape"))
         decoder.decode(b"", final=True)
-        return json.dumps({"transcription": segments}).encode()
+        return json.dumps({"transcription": segments}).encode() if segments else data
     except (*_MALFORMED, RecursionError):
         return data  # Something else is wrong, and reading it will say what.
 

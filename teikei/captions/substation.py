@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import compress
 from math import inf
+from statistics import mode
 
 from teikei.captions.clocks import read_clock, read_clocks, read_end
 from teikei.captions.cues import Cues, voiced
@@ -134,12 +135,12 @@ def _translation_styles(styles: list[str], texts: list[str], cues: Cues) -> set[
 
 def _usual_size(styles: dict[str, _Style], style_names: list[str], texts: list[str], left_out: set[str]) -> float:
     """The size of the style that most kanji are set in."""
-    usual: Counter[str] = Counter()
-    for style, text, kanji in zip(style_names, texts, map(_KANJI.search, texts), strict=True):
-        if kanji and style not in left_out:
+    usual = []
+    for style, text in zip(style_names, texts, strict=True):
+        if (kanji := _KANJI.search(text)) and style not in left_out:
             resets = _STYLE_RESET.findall(text, 0, kanji.start()) if "\\r" in text else None
-            usual[resets[-1] if resets and resets[-1] in styles else style] += 1
-    return styles.get(max(usual, key=usual.__getitem__, default=""), _Style()).size
+            usual.append(resets[-1] if resets and resets[-1] in styles else style)
+    return styles.get(mode(usual) if usual else "", _Style()).size
 
 
 def _without_ruby(text: str, own: _Style, styles: dict[str, _Style], usual_size: float) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain, compress, count
+from itertools import chain, compress, count, repeat
 from math import inf
 from operator import gt
 
@@ -86,11 +86,13 @@ def _drop_repeats(cues: Cues, echoes: dict[int, list[int]]) -> None:
 
 def _find_echoes(cues: Cues) -> dict[int, list[int]]:
     """For each cue, those still on the screen that may share lines with it, the latest first."""
-    shown = list(map(_shown, cues.texts))
+    shown = list(map(str.rstrip, cues.texts, repeat(_GOES_ON)))  # as _shown, without a call for each cue
     starts, ends = cues.starts + [inf] * _MOST_CUES_ON_SCREEN, cues.ends
     echoes: dict[int, list[int]] = {}
     on_screen: Sequence[int] = range(len(shown))
     for distance in range(1, _MOST_CUES_ON_SCREEN):
+        if not on_screen:
+            break
         on_screen = [i for i in on_screen if starts[i + distance] - ends[i] <= TOUCHING_SECONDS]
         for earlier in on_screen:
             old, new = shown[earlier], shown[earlier + distance]
