@@ -2,7 +2,6 @@
 
 import select
 import socket
-import subprocess
 import threading
 from contextlib import closing, suppress
 
@@ -58,7 +57,7 @@ def test_every_connection_goes_silent(cluster, captions, undisturbed):
     cluster.start_redis()
     with closing(Relay(cluster.redis.get_connection_kwargs()["port"])) as relay:
         cluster.env["TEIKEI_BROKER_URL"] = f"redis://127.0.0.1:{relay.port}/0"
-        cluster.start_services(processes=2)
+        cluster.start_services()
         jobs = cluster.run_flow(captions, lambda *_: relay.silence())
     assert outcome(cluster) == undisturbed.outcome
     print({kind: round(job["pause"], 1) for kind, job in jobs.items()})
@@ -73,9 +72,7 @@ def start_redis_with(cluster, *options):
 def test_a_certificate_must_be_trusted_and_name_the_host(cluster):
     port, certificate = free_port(), cluster.folder / "redis.crt"
     request = "openssl req -x509 -newkey rsa:2048 -nodes -keyout redis.key -out redis.crt -subj /CN=redis -addext"
-    subprocess.run(
-        [*request.split(), "subjectAltName=IP:127.0.0.1"], cwd=cluster.folder, check=True, capture_output=True
-    )
+    assert cluster.spawn([*request.split(), "subjectAltName=IP:127.0.0.1"]).wait() == 0
     files = ("--tls-cert-file", certificate, "--tls-key-file", "redis.key")
     start_redis_with(cluster, "--tls-port", port, *files, "--tls-auth-clients", "no")
 

@@ -30,7 +30,7 @@ def test_a_whole_worker_is_killed(cluster, captions, undisturbed):
 
 
 def test_the_orchestrator_is_killed_and_a_stand_by_takes_over(cluster, captions, undisturbed):
-    cluster.start_all(processes=2)
+    cluster.start_all()
     orchestrators = [cluster.orchestrator, *(cluster.start("orchestrator") for _ in range(3))]
     wait_for(lambda: all(logged(one, "Standing by") for one in orchestrators[1:]))
 
@@ -69,7 +69,7 @@ def test_an_orchestrator_that_was_only_paused_gives_way(cluster, captions):
 
 
 def test_redis_is_restarted_empty(cluster, captions, undisturbed):
-    cluster.start_all(processes=2)
+    cluster.start_all()
 
     def restart(job_id, _):
         cluster.kill(cluster.server)
@@ -89,7 +89,7 @@ def test_every_task_is_delivered_twice(cluster, captions, undisturbed):
 
 def test_a_passing_io_error_is_retried_and_leaves_nothing_in_redis(cluster, captions, undisturbed):
     cluster.switch("flaky", "^(ingest|extract), shard 2|^stage 2, round 5, shard 0")
-    cluster.start_all(processes=2)
+    cluster.start_all()
     jobs = cluster.run_flow(captions)
     assert outcome(cluster) == undisturbed.outcome
     assert len(list(cluster.folder.glob("failed-*"))) == len(jobs)

@@ -54,7 +54,7 @@ def test_a_full_disk_then_resume(tmp_path, request, captions, undisturbed):
         pytest.skip("this machine allows no private mount; the test of a file size limit stands in")
     cluster = SmallDisk(tmp_path)
     request.addfinalizer(cluster.close)
-    cluster.start_all(processes=2)
+    cluster.start_all()
 
     def fill_then_free(job_id, _):
         cluster.fill()

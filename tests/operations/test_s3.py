@@ -111,13 +111,13 @@ def test_a_server_without_conditional_writes_is_refused(s3):
         ("TEIKEI_STORE", "s3://", "s3://bucket/folder"),
         ("TEIKEI_STORE", "s3://key:hidden@bucket", "AWS_"),
         ("TEIKEI_STORE", "s3://two words", "no bucket's name"),
-        ("TEIKEI_S3_ENDPOINT", f"http://127.0.0.1:{free_port()}", "does not answer"),
+        ("TEIKEI_S3_ENDPOINT", "http://127.0.0.1:{}", "does not answer"),
         ("TEIKEI_S3_ENDPOINT", "two words", "no address"),
         ("AWS_SECRET_ACCESS_KEY", "", "no credentials"),
     ],
 )
 def test_wrong_settings_are_explained(s3, monkeypatch, name, value, message):
-    monkeypatch.setenv(name, value)
+    monkeypatch.setenv(name, value.format(free_port()))
     monkeypatch.setenv("AWS_MAX_ATTEMPTS", "1")
     with pytest.raises(TeikeiError, match=message) as raised:
         Store(value if name == "TEIKEI_STORE" else s3["TEIKEI_STORE"]).manifest()
