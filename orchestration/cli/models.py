@@ -92,7 +92,8 @@ def rollback(kind: Kind) -> None:
     """Go back to the model that was in use before the last promotion."""
     from orchestration.services.models import roll_back
 
-    _say_in_use(roll_back(existing_store(), kind), kind)
+    model = roll_back(existing_store(), kind)
+    _say_in_use(model.name, model.kind)
 
 
 @models.command()

@@ -2,7 +2,15 @@
 
 from typing import NamedTuple
 
-from orchestration.archive.models import all_models, bundled, model_in_use, named_model, save_model
+from orchestration.archive.models import (
+    Chosen,
+    all_models,
+    bundled,
+    choose_model,
+    model_in_use,
+    named_model,
+    save_model,
+)
 from orchestration.archive.publishing import use_model
 from orchestration.engine.context import Job
 from schemas.comparison import Comparison
@@ -85,7 +93,7 @@ def promote_model(job: Job, spec: PromoteSpec) -> Comparison:
     return promote_job(job, spec)
 
 
-def roll_back(store: Store, kind: str) -> str:
+def roll_back(store: Store, kind: str) -> Chosen:
     """Undoes the kind's last promotion, and returns the model now in use.
 
     Nothing is compared, since the labels may be the very thing that is wrong.
@@ -101,4 +109,4 @@ def roll_back(store: Store, kind: str) -> str:
         use_model(store, manifest, named_model(manifest, earlier.pop()))
         manifest.earlier_models[kind] = earlier
 
-    return store.commit(change).promoted[kind]
+    return choose_model(store.commit(change), kind)

@@ -146,7 +146,7 @@ def test_no_version_of_a_held_out_programme_is_trained_or_scored_on_twice(job, q
 
     # A model that has seen the held-out programmes would win unfairly.
     promote(job.store, train(job, Recipe(kind="answer", rounds=2)).name)
-    remove_labels(job.store, [repeat], None)
+    remove_labels(job.store, quiz.training[:1], None)
     assert "passages: 0 of 20" in retraining.retrain(job, "answer").reason
 
 

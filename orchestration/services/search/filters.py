@@ -53,13 +53,15 @@ class Filters:
             wanted &= pc.is_in(passages["kind"], pa.array(kinds)).to_numpy()
         items, tellings = passages["item"].to_numpy(), passages["telling"].to_numpy()
         if not (self.series or self.since or self.until):
-            return wanted & np.equal(items, tellings)
+            wanted &= items == tellings
+            return wanted
         # Where the filters leave a passage's first version out, the first that they keep tells it.
         chosen = self.programmes(index)[passages["programme"].to_numpy()]
         rows = np.flatnonzero(chosen & (items >= 0))
         rows = rows[np.argsort(tellings[rows])]
         chosen[np.delete(rows, np.unique(items[rows], return_index=True)[1])] = False
-        return wanted & chosen
+        wanted &= chosen
+        return wanted
 
 
 def _series_meant(text: str, titles: Sequence[str]) -> list[str]:
