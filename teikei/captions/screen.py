@@ -34,6 +34,8 @@ def lay_out(pieces: Iterable[Piece], size: float) -> str:
 
 def find_ruby(runs: Sequence[Run]) -> set[int]:
     """The runs of kana at half the file's usual size. With no larger word on the screen, such kana are a whisper."""
+    if len({run.size for run in runs}) < 2:
+        return set()
     sizes: Counter[float] = Counter()
     for run in runs:
         sizes[run.size] += len(_TAKES_RUBY.findall(run.text))

@@ -77,12 +77,15 @@ def _read_segments(segments: Any, speakers: Any, broken: list[str]) -> Cues:
     listed = speakers if isinstance(speakers, list) else []
     names = {str(one.get("id")): str(one.get("name") or "") for one in listed if isinstance(one, dict)}
     words = [word for some in _each(segments, _segment_words, broken) for word in some]
-    words = [word._replace(speaker=names.get(word.speaker, word.speaker)) for word in words]
+    if names:
+        words = [word._replace(speaker=names.get(word.speaker, word.speaker)) for word in words]
     if sum(len(word.text) for word in words) < _WORD_CHARS * len(words):
         add_words(cues, words)
     else:
         for word in words:
-            cues.add(word.start, word.end, voiced(word.speaker, without_token_spaces([word.text])[0]))
+            # WhisperX leaves a segment that it could not align without spaces, so each is judged by itself.
+            text = without_token_spaces([word.text])[0] if " " in word.text else word.text
+            cues.add(word.start, word.end, voiced(word.speaker, text))
     return cues
 
 
@@ -134,7 +137,7 @@ def _youtube_event(event: Any, ruby_pens: set[int]) -> Event:
 
 
 def _seconds(time: object) -> float:
-    return parse_time(f"{time:f}" if isinstance(time, float) else str(time))
+    return round(time, 3) if isinstance(time, float) and 0 <= time < 1e7 else parse_time(str(time))
 
 
 def _text(value: object) -> str:

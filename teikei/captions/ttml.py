@@ -44,6 +44,12 @@ class _Span:
     preserve: bool = False
     hidden: bool = False
 
+    def with_text(self, text: str) -> "_Span":
+        """A copy; several times quicker than `dataclasses.replace`."""
+        return _Span(
+            self.begin, self.end, text, self.paragraph, self.place, self.size, self.speaker, self.preserve, self.hidden
+        )
+
 
 def read_ttml(root: Element) -> Cues:
     cues = Cues("ttml")
@@ -112,7 +118,7 @@ class _Document:
         return begin, min(end, begin + self._clock.seconds(element.get("dur", "indefinite")))
 
     def _inherit(self, element: Element, style: Style, outer: _Span, begin: float, end: float) -> _Span:
-        inner = replace(outer)
+        inner = outer.with_text("")
         region, region_style = self._regions.get(element.get("region", "-"), (None, {}))
         if region is not None:
             inner.size = self.styles.font_size(region_style, inner.size)
@@ -152,7 +158,8 @@ class _Document:
         # A tab stands for white space that held a line break.
         if not span.preserve:
             text = _WHITE_SPACE.sub(lambda space: "\t" if "\n" in space[0] else " ", text)
-        self.spans.append(replace(span, text=text, begin=round(span.begin, 3), end=round(span.end, 3)))
+        self.spans.append(span := span.with_text(text))
+        span.begin, span.end = round(span.begin, 3), round(span.end, 3)
 
 
 def _paragraphs(spans: list[_Span]) -> Iterator[_Span]:
@@ -168,13 +175,13 @@ def _paragraphs(spans: list[_Span]) -> Iterator[_Span]:
                 continue
             if whole is None or _starts_anew(whole, last, speaker, span):
                 if whole:
-                    yield replace(whole, text=_joined(parts))
-                whole, parts, speaker = replace(span), [], ""
+                    yield whole.with_text(_joined(parts))
+                whole, parts, speaker = span.with_text(""), [], ""
             whole.begin, whole.end = min(whole.begin, span.begin), max(whole.end, span.end)
             parts.append(span.text if span.speaker == speaker else voiced(span.speaker, span.text))
             last, speaker = span.text, span.speaker
         if whole:
-            yield replace(whole, text=_joined(parts))
+            yield whole.with_text(_joined(parts))
 
 
 def _starts_anew(whole: _Span, last: str, speaker: str, span: _Span) -> bool:

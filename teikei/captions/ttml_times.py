@@ -35,7 +35,8 @@ class Clock:
             return inf
         if offset := _OFFSET.fullmatch(time):
             return float(offset[1]) * self._units[offset[2]]
-        if not (clock := _CLOCK.fullmatch(time)):
+        counts_frames = self._smpte or time.count(":") + time.count(";") > 2
+        if not (counts_frames and (clock := _CLOCK.fullmatch(time))):
             return parse_time(time)
         hours, minutes, seconds, fraction, frames, sub_frames = (float(field or 0) for field in clock.groups())
         minutes += 60 * hours
