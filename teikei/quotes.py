@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, get_close_matches
 from itertools import compress, groupby
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ _ALIKE = 0.6  # the least share of letters in common, for an edited text and for
 _PLAINLY_ALIKE, _PLAINLY_LONG = 0.85, 20  # an edited text that needs no context
 _PROBES, _CANDIDATES = 32, 5
 _LONGEST_EDITED = 3000  # letters; comparing costs their square
+_SHORT = 16  # letters; one typing error spoils most of the trigrams of a shorter sentence
 _TELLING = 6  # letters; a shorter sentence may be said anywhere
 
 
@@ -84,11 +85,13 @@ class TimedText:
         if whole := next(self._unchanged(quote, wanted, 0.0), None):
             return [self._with_margins(quote, *whole)]
         gone = [one for one in map(bare_name, quote.text.split("\n")) if one not in self._letters]
-        grams = {gram for one in gone for gram in _grams(one)}
+        grams, short = {gram for one in gone for gram in _grams(one)}, [one for one in gone if len(one) < _SHORT]
 
         def is_quoted(number: int) -> bool:
             own = _grams(sentence := self._sentences[number])
-            return sentence in wanted or sum(gram in grams for gram in own) >= _ALIKE * max(len(own), 1)
+            if sentence in wanted or sum(gram in grams for gram in own) >= _ALIKE * max(len(own), 1):
+                return True
+            return len(sentence) < _SHORT and bool(get_close_matches(sentence, short, 1, _ALIKE))
 
         def is_telling(sentence: str) -> bool:
             return len(sentence) >= _TELLING and self._letters.count(sentence) <= wanted.count(sentence)

@@ -114,6 +114,13 @@ def test_a_complete_range_does_not_vouch_for_new_sentences(teikei):
     assert listed(teikei) == [(10, 48, ""), (70, 128, "")]
 
 
+def test_a_complete_range_stays_whole_when_a_short_sentence_is_corrected(teikei):
+    ingest(teikei, srt([*LINES[:4], "おはようさん。", *LINES[4:]]))
+    teikei("labels", "add", write(teikei, "labels.csv", f"{HEADER}ep1,10,118,place,,complete\n"))
+    ingest(teikei, srt([*LINES[:4], "おはよーさん。", *LINES[4:]]))
+    assert listed(teikei) == [(10, 118, "")]
+
+
 def test_an_example_trailers_ranges_follow_too(teikei):
     ingest(teikei, srt())
     example = {"programme": "ep1", "acceptable": {"intro": [[10, 18]]}}
