@@ -113,14 +113,13 @@ def _selection(
     until: str | None,
     min_score: float | None,
 ) -> "Selection":
-    from orchestration.archive.programmes import Archive
+    from orchestration.services.exports import select
     from orchestration.services.search.filters import Filters
-    from orchestration.services.selection import Selection
 
     if programmes and (search is not None or series or since or until):
         raise typer.BadParameter("name programmes, or choose them by --search, --series and dates, but not both")
     filters = Filters(kinds or (), series or (), since, until, min_score)
-    return Selection(Archive(existing_store()), programmes or (), filters, search)
+    return select(existing_store(), programmes or (), filters, search)
 
 
 def _say_outcome(exported: "Exported", trailers: bool) -> None:

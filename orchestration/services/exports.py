@@ -1,6 +1,6 @@
 """Writes a selection in an export format, as one file or as a file for each programme."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -9,11 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from orchestration.archive.labels import lost_labels
+from orchestration.archive.programmes import Archive
 from orchestration.services.outputs import Outputs, programme_file
+from orchestration.services.search.filters import Filters
 from orchestration.services.selection import LINE_ROWS, PASSAGE_ROWS, Selection
 from teikei.errors import Invalid, NotFound
 from teikei.exports.formats import FORMATS, Settings
 from teikei.exports.frames import with_timecodes
+from workers.store import Store
 
 
 class ExportSpec(NamedTuple):
@@ -29,6 +32,11 @@ class Exported(NamedTuple):
     before_footage: int
     waiting: int  # programmes that are not extracted yet, or have no trailer line
     lost_labels: int  # of the chosen programmes: out of use, since their text is gone
+
+
+def select(store: Store, names: Sequence[str], filters: Filters, search: str | None = None) -> Selection:
+    """What to export: the named programmes, or else what the filters and the search choose."""
+    return Selection(Archive(store), names, filters, search)
 
 
 def export_file(selection: Selection, spec: ExportSpec, file: BinaryIO) -> Exported:

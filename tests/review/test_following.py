@@ -28,7 +28,7 @@ def listed(teikei, *options):
 
 def found(teikei, *programmes):
     """The exported passages that a label confirms."""
-    teikei("extract", "--kind", "place")
+    teikei("extract", "--fast", "--kind", "place")
     return [(one["start"], one["end"], one["name"]) for one in teikei.records("export", *programmes) if one["reviewed"]]
 
 
@@ -55,6 +55,13 @@ def test_labels_follow_and_an_old_file_restores_no_times(user, content, shift):
         assert listed(user) == expected
 
 
+def test_labels_follow_a_file_that_is_renamed_and_re_timed_at_once(user):
+    (user.folder / "in" / "ep1.srt").unlink()
+    ingest(user, srt(start=40), "ep1_fixed")
+    user("labels", "add", "labels.csv")
+    assert found(user) == [(50, 68, "海音寺")] and len(listed(user)) == 2
+
+
 def test_an_old_file_with_a_changed_verdict_judges_the_same_words(user):
     ingest(user, srt(start=40))
     user("labels", "add", write(user, "changed.csv", LABELS.replace("no", "yes")))
@@ -65,13 +72,13 @@ def test_an_old_file_with_a_changed_verdict_judges_the_same_words(user):
 
 def test_a_sheet_that_was_out_during_a_re_timing_and_a_real_extraction(teikei):
     ingest(teikei, srt())
-    teikei("extract", "--kind", "place")
+    teikei("extract", "--fast", "--kind", "place")
     teikei("review", "-o", "sheet.csv")
     rows = {row["name"]: row for row in read_sheet(teikei.folder / "sheet.csv")}
     ingest(teikei, srt(start=40))
     judged = [rows["海音寺"] | {"verdict": "no"}, rows["潮見市場"] | {"end": "00:01:28.000"}]
     teikei("labels", "add", write(teikei, "sheet.csv", as_csv(judged)))
-    passages = {one["name"]: one for one in teikei.records("extract", "--kind", "place", "--min-score", 0)}
+    passages = {one["name"]: one for one in teikei.records("extract", "--fast", "--kind", "place", "--min-score", 0)}
     assert "海音寺" not in passages
     assert [passages["潮見市場"][field] for field in ("start", "end", "reviewed")] == [80, 118, True]
 
@@ -86,7 +93,7 @@ def test_labels_hold_in_every_version_and_outlive_their_own(user):
 
 
 def test_a_label_whose_text_is_gone_is_reported_and_comes_back_with_it(user):
-    ingest(user, srt([LINES[0], *LINES[3:]]))
+    assert "labels list --flagged" in ingest(user, srt([LINES[0], *LINES[3:]]))
     assert listed(user, "--flagged") == [(20, 38, "海音寺")] and found(user) == []
     assert "海音寺です" in user.records("labels", "list", "--flagged")[0]["text"]
     for command in (["export"], ["labels", "list"], ["labels", "add", "labels.csv"]):

@@ -134,7 +134,7 @@ def test_never_by_name_and_kind(store, teikei):
 
 def test_never_outlasts_a_nightly_run_and_holds_for_its_new_programmes(teikei):
     write(teikei, "in/ep1.srt", srt())
-    assert "海音寺" in shown(teikei, "extract", "in", "--kind", "place")
+    assert "海音寺" in shown(teikei, "extract", "in", "--fast", "--kind", "place")
     teikei("labels", "never", "海音寺")
     lines = [
         "町の外れにある海音寺。",
@@ -143,7 +143,7 @@ def test_never_outlasts_a_nightly_run_and_holds_for_its_new_programmes(teikei):
         "町のシンボルです。",
     ]
     write(teikei, "in/ep2.srt", srt(lines))
-    teikei("nightly", TEIKEI_INBOX=str(teikei.folder / "in"))
+    teikei("nightly", TEIKEI_INBOX=str(teikei.folder / "in"), TEIKEI_NIGHTLY_FAST="1")
     assert "掛川城" in (names := shown(teikei, "export")) and "海音寺" not in names
     teikei("labels", "never", "海音寺", "--undo")
     assert {one["programme"] for one in teikei.records("search", "海音寺") if one["name"] == "海音寺"} == {"ep1", "ep2"}
