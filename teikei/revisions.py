@@ -16,7 +16,7 @@ _NOT_LETTERS = re.compile(r"[\W_]+")
 _RUN = 5  # letters; shorter runs are shared by chance
 _MOST, _NEARLY_ALL = 0.7, 0.9
 # An item is a stretch of about half a minute of speech, most of which the other text lacks.
-_ITEM_LETTERS, _ITEM_LACKING = 200, 140
+_ITEM_LETTERS, _ITEM_LACKING = 200, 120
 
 
 class Revision(Enum):

@@ -56,7 +56,7 @@ def prepare(folder):
     for place, captions in enumerate(every):
         write(folder / "in" / f"{place}.srt", captions.file())
     for model in MODELS:
-        passages = teikei.records("extract", "in", "--kind", "place", "--model", model, "--all-versions")
+        passages = teikei.records("extract", "--fast", "in", "--kind", "place", "--model", model, "--all-versions")
         for place, captions in enumerate(every):
             own = (one for one in passages if one["programme"] == str(place))
             found[model, captions] = [(one["name"], one["start"], one["end"]) for one in own]
@@ -103,7 +103,7 @@ class Archive(RuleBasedStateMachine):
 
     @rule()
     def ingest(self):
-        self.teikei("extract", "in", "--kind", "place")
+        self.teikei("extract", "--fast", "in", "--kind", "place")
         listed = {one["source"]: one["programme"] for one in self.teikei.records("programmes", "list")}
         for name, captions in self.files.items():
             programme = listed[str(self.folder / name)]
@@ -160,7 +160,7 @@ class Archive(RuleBasedStateMachine):
 
     @rule(model=st.sampled_from(MODELS), options=st.sampled_from([(), ("--explain",)]))
     def trial(self, model, options):
-        self.teikei("extract", "--kind", "place", "--model", model, *options)
+        self.teikei("extract", "--fast", "--kind", "place", "--model", model, *options)
         self.check_export()
 
     @rule(tried=st.booleans())
@@ -171,7 +171,7 @@ class Archive(RuleBasedStateMachine):
         self.teikei("models", "promote", model, "--force")
         self.model = model
         if not tried:
-            self.teikei("extract", "--kind", "place")
+            self.teikei("extract", "--fast", "--kind", "place")
         self.check_export()
 
     @rule(options=st.sampled_from([(), ("--old-results",)]))

@@ -51,13 +51,13 @@ def assert_described(user, programme="ep1"):
 
 @pytest.mark.parametrize("other", [TWO, RERUN], ids=["another programme", "a rerun with another item"])
 def test_a_new_programme_under_an_old_name_is_kept_beside_the_old_one(user, other):
-    user("extract")
+    user("extract", "--fast")
     before = passages(user, "ep1")
     write("in/ep1.srt", other), write("in/ep1.mp4", b"")
     said = "in/ep1.srt now holds another programme, ep1~2. The earlier one, ep1, is kept."
     assert said in user("ingest", "in", "--dry-run").err and said in user("ingest", "in").err
     write("in/ep1.srt", THREE)
-    user("extract", "in")
+    user("extract", "--fast", "in")
     user("compact", "--grace-minutes", 0)
     assert user.files() == {"ep1": None, "ep1~2": None, "ep1~3": "in/ep1.srt"}
     assert before and passages(user, "ep1") == before
@@ -85,10 +85,10 @@ def test_a_renamed_or_corrected_file_is_the_same_programme_with_its_newest_capti
 
 def test_exports_have_the_times_of_a_renamed_and_shifted_file(user):
     user("labels", "remove", "ep1")
-    user("extract")
+    user("extract", "--fast")
     before = passages(user, "ep1")
     Path("in/ep1.srt").unlink(), write("in/ep1_fixed.srt", srt(ONE, start=40))
-    user("extract", "in")
+    user("extract", "--fast", "in")
     assert before and [(one["name"], one["start"] - 30) for one in user.records("export")] == before
 
 
@@ -202,7 +202,7 @@ def test_a_new_parser_reads_moved_and_displaced_programmes_from_the_store(user, 
     user("programmes", "remove", "c")
     user("compact", "--grace-minutes", 0)
     new_parser()
-    assert {one["programme"] for one in user.records("extract")} == {"b", "ep1"}
+    assert {one["programme"] for one in user.records("extract", "--fast")} == {"b", "ep1"}
     assert user.files() == {"b": "in/ep1.srt", "ep1": None}
     store = Store("teikei-store")
     assert parsing.read_index(store, store.manifest())["derivation"].to_pylist() == ["a later one"] * 2
@@ -220,7 +220,7 @@ def test_a_re_parse_undoes_neither_a_removal_nor_a_newer_ingest(user, new_parser
         parse(*arguments)
 
     monkeypatch.setattr(parsing, "_parse", overtaken)
-    user("extract")
+    user("extract", "--fast")
     assert starts(user) == {"ep1": 40}
 
 

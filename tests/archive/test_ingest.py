@@ -6,6 +6,7 @@ import pytest
 from orchestration.pipelines.ingest import identity
 from orchestration.pipelines.ingest import parsing as ingest
 from tests.archive.conftest import HARBOUR, PASS, TEMPLE, snapshot, srt, write
+from tests.captions.test_recordings import ffmpeg
 from workers.tasks import ingest as ingest_task
 
 SKIPPED = {
@@ -160,3 +161,16 @@ def test_the_exit_statuses_of_the_installed_command(teikei):
     assert "nowhere: there is no such file or folder" in teikei("ingest", good, "nowhere", status=1).stderr
     assert f"{empty}: empty" in teikei("ingest", good, empty, status=3).stderr
     assert [row["status"] for row in teikei.records("programmes", "list", status=0)] == ["stored", "refused"]
+
+
+def test_a_video_with_no_caption_file_is_read_for_its_track(user, monkeypatch):
+    write("in/b.ja.srt", PASS), write("in/broken.mp4", b"")
+    for name in ("a", "b"):
+        ffmpeg("-i", write("track.srt"), f"in/{name}.mkv")
+    ffmpeg("-f", "lavfi", "-i", "anullsrc", "-t", "0.1", "in/silent.mp4")
+    user("ingest", "in")
+    assert user.files() == {"a": "in/a.mkv", "b.ja": "in/b.ja.srt"} and user.show("a")["media"].endswith("a.mkv")
+    skipped = {"in/b.mkv": "video or sound", "in/broken.mp4": "empty", "in/silent.mp4": "no caption stream"}
+    assert user.causes("--skipped") == skipped
+    monkeypatch.setattr(identity, "load", lambda path: pytest.fail(f"{path} was opened again"))
+    user("ingest", "in")

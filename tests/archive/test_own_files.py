@@ -11,7 +11,10 @@ from tests.archive.conftest import HARBOUR, snapshot, write
 from workers.store import Store
 
 WRITERS = [
-    ("extract",),
+    (
+        "extract",
+        "--fast",
+    ),
     ("export",),
     ("export", "--trailers"),
     ("trailer",),
@@ -24,10 +27,10 @@ WRITERS = [
 
 
 def test_exports_beside_the_captions_are_not_ingested(user):
-    user("extract", write("in/travel01.srt", (SAMPLE / "travel/travel01.srt").read_bytes()))
+    user("extract", "--fast", write("in/travel01.srt", (SAMPLE / "travel/travel01.srt").read_bytes()))
     user("trailer")
     for number, command in enumerate(WRITERS):
-        for extension in ("csv", "vtt", "xml") if command[0] == "export" else ("csv", "json"):
+        for extension in ("csv", "vtt", "xml", "xlsx") if command[0] == "export" else ("csv", "json"):
             user(*command, "--output", f"in/{number}.{extension}")
     user("review", "--output", "in/review.csv")
     write("in/saved-again.txt", Path("in/1.csv").read_text("utf-8-sig").replace(",", "\t").encode("utf-16"))
@@ -76,7 +79,7 @@ def test_a_file_that_is_put_again_while_compact_deletes_it_is_there(tmp_path, mo
 
 
 def test_removed_text_leaves_the_cache(user):
-    user("extract", shutil.copytree(SAMPLE / "travel", "in", ignore=shutil.ignore_patterns("*[!12].srt")))
+    user("extract", "--fast", shutil.copytree(SAMPLE / "travel", "in", ignore=shutil.ignore_patterns("*[!12].srt")))
     text = user.records("search", "高鍋城跡")[0]["text"][:12].encode()
     assert any(text in data for data in snapshot(".cache").values())
     user("programmes", "remove", "travel01")

@@ -8,7 +8,7 @@ import pyarrow as pa
 from schemas.messages import Ingest, Message
 from schemas.packing import pack_table
 from schemas.tables import INDEX
-from teikei.captions import Refusal, Transcript, is_japanese, read_captions
+from teikei.captions import Refusal, Transcript, is_japanese, read_captions, video_name
 from teikei.exports.recognising import is_own_output
 from teikei.programmes import Programmes
 from teikei.versions import signatures
@@ -17,7 +17,7 @@ from workers.store.index import DERIVATION
 from workers.store.segments import write_segment
 
 # A file with such a name may well be something else, and then nothing is wrong with it.
-_GENERAL_EXTENSIONS = (".txt", ".json", ".xml", ".csv", ".tsv", ".ts")
+_GENERAL_EXTENSIONS = (".txt", ".json", ".xml", ".csv", ".tsv", ".xlsx", ".cap", ".ts")
 _OWN = "written by Teikei"
 
 
@@ -48,6 +48,7 @@ def read_into(row: dict[str, Any], transcripts: dict[str, Transcript]) -> None:
             raise Refusal(row["source"], "not Japanese", "it has next to no kana; Teikei reads Japanese only")
     except Refusal as refusal:
         other = refusal.cause == "not captions" and PurePath(row["source"]).suffix.lower() in _GENERAL_EXTENSIONS
+        other = other or video_name(row["source"]) is not None
         skipped = not row["named"] and (other or refusal.cause in ("not Japanese", _OWN))
         row |= {"skipped": skipped, "cause": refusal.cause, "detail": refusal.detail}
         return

@@ -32,11 +32,21 @@ class Contents:
     """Reads files for comparison. A file that can't be read has no digest and no text."""
 
     def __init__(self) -> None:
-        self._extracted: dict[str, bytes] = {}  # a recording takes too long to go through twice
+        # A recording takes too long to go through twice.
+        self._extracted: dict[str, bytes] = {}
+        self._refused: dict[str, Refusal] = {}
         self.digest, self.texts = cache(self._digest), lru_cache(_MOST_COMPARED)(self._texts)
 
     def load(self, file: Found) -> bytes:
-        data = file.data if file.data is not None else self._extracted.get(file.source) or load(Path(file.source))
+        if file.data is not None:
+            return file.data
+        if file.source in self._refused:
+            raise self._refused[file.source]
+        try:
+            data = self._extracted.get(file.source) or load(Path(file.source))
+        except Refusal as refusal:
+            self._refused[file.source] = refusal
+            raise
         if len(data) < file.size:
             self._extracted[file.source] = data
         return data
@@ -87,11 +97,11 @@ class Matcher:
             left = [one for one in arrivals if one.file.source not in self.matches]
             if left and self._any_may_be_free(len(left)):
                 step(left)
-        for file, _, row in arrivals:
-            # A file that has gone bad stays with its programme, which keeps its last good captions.
-            unmatched = row and file.source not in self.matches and not self._held[row["programme"]]
-            if row and unmatched and revisions[file.source] != Revision.OTHER:
-                self._take(file, row)
+        for file, _, own in arrivals:
+            # A file that has gone bad stays with its programme too, which keeps its last good captions.
+            unmatched = own is not None and file.source not in self.matches and self._is_free(own)
+            if own and unmatched and revisions[file.source] != Revision.OTHER:
+                self._take(file, own)
 
     def successors(self, gone: Iterable[str]) -> list[tuple[Row, Row]]:
         """Pairs of a programme whose file is gone, and a later corrected copy that was stored while both were there.
@@ -102,7 +112,7 @@ class Matcher:
         missing = pc.is_in(self._table["source"], pa.array(gone, pa.string())).to_numpy()
         copies = self._grouped(groups, np.isin(groups, groups[missing]) & ~missing)
         described, pairs = described_programmes(self._store, self._manifest), []
-        for place in np.flatnonzero(missing & np.isin(groups, list(copies))):
+        for place in np.flatnonzero(missing & np.isin(groups, list(copies))).tolist():
             row = self._row(place)
             for copy in sorted(copies[groups[place]], key=lambda copy: -(copy["modified"] or 0))[:_MOST_COMPARED]:
                 if copy["programme"] in described or copy["programme"] in self._held or not self._is_later(copy, row):

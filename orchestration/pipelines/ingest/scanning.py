@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from teikei.captions import programme_name
+from teikei.captions import programme_name, video_name
 from teikei.errors import Invalid, NotFound
 
 _MEDIA = tuple(".mp4 .m4v .mov .mkv .webm .mxf .avi .mpg .mpeg .wmv .ts .m2ts .mp3 .wav".split())
@@ -76,7 +76,7 @@ def programme_id(file: Found, roots: dict[str, str], prefix: str | None, keep_ex
         own = file.source[len(root) :].lstrip(os.sep)
         if programme_name(own) and not any(part.startswith(_HIDDEN) for part in Path(own).parts):
             below = own
-    name = below if keep_extension else programme_name(below) or below
+    name = below if keep_extension else programme_name(below) or video_name(below) or below
     prefix = prefix if prefix is not None and file.named else roots[root] if root else None
     return id_start(prefix) + unicodedata.normalize("NFC", name).replace(os.sep, "/")
 
@@ -103,6 +103,8 @@ def _walk_folder(folder: str, walked: str, seen: set[str]) -> Iterator[Found]:
         yield Found(_printable(folder), refusal=("cannot be opened", f"{error.strerror}; check its permissions"))
         return
     media = {entry.name.rpartition(".")[0]: entry.path for entry in entries if entry.name.lower().endswith(_MEDIA)}
+    names = filter(None, (programme_name(entry.name) for entry in entries)) if media else ()
+    captioned = {stem for name in names for stem in _media_stems(name)}
     for entry in entries:
         source = os.path.realpath(entry.path) if entry.is_symlink() else entry.path
         reached = f"{walked.rstrip(os.sep)}{os.sep}{entry.name}"
@@ -114,8 +116,13 @@ def _walk_folder(folder: str, walked: str, seen: set[str]) -> Iterator[Found]:
             seen.add(source)
             if (name := programme_name(entry.name)) is not None:
                 yield _file(source, reached, False, next(filter(None, map(media.get, _media_stems(name))), None))
+            elif (name := video_name(entry.name)) and name not in captioned:
+                yield _file(source, reached, False, entry.path)
             elif entry.name.lower().endswith(_MEDIA):
-                yield Found(_printable(source), skip=("video or sound", "captions inside it are not read"))
+                yield Found(
+                    _printable(source),
+                    skip=("video or sound", "it has a caption file, or is of a kind that holds none"),
+                )
             else:
                 yield Found(
                     _printable(source), skip=("not captions", "by its extension; give it by name to have it read")

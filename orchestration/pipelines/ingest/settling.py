@@ -119,7 +119,7 @@ class Settlement:
             self._write(_BLANK | _cells(row, _OF_THE_FILE))
 
     def _programme(self, programme: str | None) -> Row | None:
-        row = self.rows.get(self._sources.get(programme, ""), _BLANK)
+        row = self.rows.get(self._sources.get(programme or "", ""), _BLANK)
         return row if row["segment"] and row["programme"] == programme else None
 
     def _write(self, row: Row) -> None:

@@ -7,9 +7,9 @@ import pyarrow as pa
 from orchestration.pipelines.ingest.planning import Plan
 from schemas.messages import Ingest
 from schemas.tables import BUNDLE
-from teikei.captions import Refusal
+from teikei.captions import Refusal, video_name
 from workers.store import Store, digest
-from workers.store.index import Row
+from workers.store.index import DERIVATION, Row
 
 # A bundle is a second or two of work. A small ingest gets smaller ones, so that every process has some.
 _MOST_BYTES, _LEAST_BYTES, _MOST_FILES = 2**22, 2**19, 500
@@ -21,9 +21,11 @@ def read_changed(plan: Plan) -> Iterator[Row]:
         try:
             data = plan.contents.load(file)
         except Refusal as refusal:
+            captionless = refusal.cause == "no caption stream"
+            skipped = not file.named and (captionless or video_name(file.source) is not None)
+            row = plan.row(file, skipped=skipped, cause=refusal.cause, detail=refusal.detail, derivation=DERIVATION)
             # With no size it is tried again next time, when its permissions or the extras may be mended.
-            skipped = refusal.cause == "no caption stream" and not file.named
-            plan.rows.append(plan.row(file, size=-1, skipped=skipped, cause=refusal.cause, detail=refusal.detail))
+            plan.rows.append(row if captionless else row | {"size": -1})
         else:
             yield plan.row(file, programme=programme, digest=digest(data), data=data)
 
