@@ -150,7 +150,7 @@ def _as_listed(one: StoredLabel) -> list[Label]:
 
 
 def _record(label: Label, one: StoredLabel) -> LabelRecord:
-    where = (label.programme, label.start, label.end) if label.programme else (None, None, None)
+    start, end = (label.start, label.end) if label.programme else (None, None)
     text = one.quote.text.replace("\n", " ") if one.quote and label.verdict != Verdict.COMPLETE else ""
     said = label.kind, label.name, label.verdict, one.corrects, one.given_name
-    return LabelRecord(*where, *said, is_lost(one), one.added or None, text)
+    return LabelRecord(label.programme or None, start, end, *said, is_lost(one), one.added or None, text)
