@@ -60,6 +60,7 @@ class Manifest(BaseModel):
     index: list[IndexFile] = Field(default_factory=list)  # oldest first; a later row replaces its source's earlier
     labels: str | None = None
     catalogue: str | None = None
+    series_genres: dict[str, str] = Field(default_factory=dict)  # series -> the genre that a user gave it
     aliases: str | None = None
     example_trailers: str | None = None
     edited_trailers: str | None = None

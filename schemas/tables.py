@@ -30,6 +30,7 @@ INDEX = pa.schema(
         ("seen", pa.int64()),  # when the ingest that found this began; an earlier finding never undoes a later one
         ("first_source", pa.string()),  # where the programme was first found; if null, `source`
         ("bundled_as", pa.string()),  # its source in its bundle; if null, `source`
+        ("genre", pa.string()),  # factual or fiction, as the model has it; the catalogue may correct it
     ]
 )
 
@@ -103,5 +104,6 @@ CATALOGUE = pa.schema(
         ("blurb", pa.string()),
         ("offset", pa.float64()),
         ("frame_rate", pa.string()),
+        ("genre", pa.string()),
     ]
 )

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -29,7 +29,9 @@ COLUMNS = {
     "blurb": ("概要", "番組概要", "番組内容"),
     "offset": ("time offset", "オフセット"),
     "frame_rate": ("fps", "フレームレート"),
+    "genre": ("区分",),
 }
+_GENRES = {"factual": "factual", "ノンフィクション": "factual", "fiction": "fiction", "フィクション": "fiction"}
 _TEXTS = ("title", "series", "media", "blurb")
 _DECIMAL_COMMA = re.compile(r"[^:]*,\d\d?")
 
@@ -41,14 +43,24 @@ class Attached(NamedTuple):
 
 def read_catalogue(archive: Archive, only: Collection[str] | None = None) -> dict[str, Entry]:
     """Every column of CATALOGUE for each programme, in order of id. An offset is seconds to add to its times."""
-    rows = archive.table("source", "media", only=only).to_pylist()
+    rows = archive.table("source", "media", "genre", only=only).to_pylist()
     entries = {row["programme"]: _from_path(row) for row in rows}
     edits = _edits(archive.store, archive.manifest)
+    corrected = set()
     for edit in edits.filter(pc.is_in(edits["programme"], pa.array(list(entries), pa.string()))).to_pylist():
         entries[edit["programme"]] |= {
             name: value if value != "" else None for name, value in edit.items() if value is not None
         }
+        if edit["genre"]:
+            corrected.add(edit["programme"])
+    for programme in entries.keys() - corrected if archive.manifest.series_genres else ():
+        entries[programme]["genre"] = _series_genre(archive, entries[programme], entries[programme])
     return entries
+
+
+def read_genres(archive: Archive, only: Collection[str] | None = None) -> dict[str, str | None]:
+    """By programme. None for one that an earlier Teikei stored and no job has read since."""
+    return {programme: entry["genre"] for programme, entry in read_catalogue(archive, only).items()}
 
 
 def read_blurbs(archive: Archive) -> dict[str, str]:
@@ -68,7 +80,10 @@ def attach_catalogue(store: Store, file: GivenFile) -> Attached:
             rows.append((ids.read(row), row))
     programmes = {programme for programme, _ in rows}
     current, cells = read_catalogue(archive, programmes), _Cells(table)
-    defaults = {row["programme"]: _from_path(row) for row in archive.table("media", only=programmes).to_pylist()}
+    defaults = {
+        row["programme"]: _from_path(row) | {"genre": _series_genre(archive, current[row["programme"]], row)}
+        for row in archive.table("media", "genre", only=programmes).to_pylist()
+    }
     edits: dict[str, Entry] = {}
     for programme, row in rows:
         with faults.at(row):
@@ -76,6 +91,12 @@ def attach_catalogue(store: Store, file: GivenFile) -> Attached:
             if edits.setdefault(programme, edit) != edit:
                 raise Invalid(f"{programme!r} has an earlier row that says otherwise; keep one")
     faults.check()
+    edit_catalogue(store, edits)
+    return Attached(len(edits), table.other_headers)
+
+
+def edit_catalogue(store: Store, edits: Mapping[str, Entry]) -> None:
+    """Sets some fields of some programmes. None returns a field to its default."""
 
     def change(manifest: Manifest) -> None:
         rows = {row["programme"]: row for row in _edits(store, manifest).to_pylist()}
@@ -85,7 +106,14 @@ def attach_catalogue(store: Store, file: GivenFile) -> Attached:
         )
 
     store.commit(change)
-    return Attached(len(edits), table.other_headers)
+
+
+def read_genre(text: str) -> str | None:
+    """factual or fiction, as people type them. None leaves it to the series or the model."""
+    spelling = unicodedata.normalize("NFKC", text).strip().lower()
+    if spelling not in (*_GENRES, "auto", ""):
+        raise Invalid(f"{text!r} is no genre; write factual, fiction or auto")
+    return _GENRES.get(spelling)
 
 
 class _Cells:
@@ -103,6 +131,8 @@ class _Cells:
             edit["frame_rate"] = read_rate(edit["frame_rate"])
         if "offset" in edit:
             edit["offset"] = self._offset(edit["offset"], frame_rate((current | edit)["frame_rate"]))
+        if "genre" in edit:
+            edit["genre"] = read_genre(edit["genre"])
         if edit.get("date"):
             edit["date"] = self._dates.read(edit["date"])
         return edit | {"programme": current["programme"]}
@@ -124,7 +154,12 @@ def _departures(edit: Entry, default: Entry) -> Entry:
 
 
 def _edits(store: Store, manifest: Manifest) -> pa.Table:
-    return store.get_table(manifest.catalogue) if manifest.catalogue else CATALOGUE.empty_table()
+    return store.get_conformed(manifest.catalogue, CATALOGUE)
+
+
+def _series_genre(archive: Archive, entry: Entry, marked: Entry) -> str | None:
+    """The genre that a user gave the entry's series, or else the one that it was `marked` with."""
+    return archive.manifest.series_genres.get(entry["series"]) or marked["genre"] or None
 
 
 def _from_path(row: Entry) -> Entry:
@@ -136,4 +171,5 @@ def _from_path(row: Entry) -> Entry:
         "date": date_in(title) or date_in(folder),
         "media": row["media"],
         "offset": 0.0,
+        "genre": row["genre"],
     }

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from orchestration.archive.programmes import Archive
 from orchestration.archive.publishing import published_runs
+from orchestration.archive.recurring import recurrence
 from orchestration.archive.results import (
     FOUND,
     THRESHOLD,
@@ -43,7 +44,9 @@ def build_index(store: Store, manifest: Manifest) -> pa.Buffer:
     names = pa.table(
         [spellings, keys, group_keys(keys)], pa.schema(dict.fromkeys(["name", "key", "group"], pa.string()))
     )
-    tables = {"passages": pa.table(passages), "programmes": with_catalogue(archive, programmes), "names": names}
+    programmes = with_catalogue(archive, programmes)
+    passages |= recurrence(passages, programmes, spellings)
+    tables = {"passages": pa.table(passages), "programmes": programmes, "names": names}
     pa.default_memory_pool().release_unused()
     return pack_table(pa.table({name: _as_one_cell(table) for name, table in tables.items()}))
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from orchestration.archive.recurring import RECURRENCE
 from schemas.manifest import Manifest
 from schemas.packing import unpack_table
 from teikei.errors import NotFound
@@ -13,8 +14,8 @@ from workers.cache import cached
 from workers.store import Store, digest
 
 # Raise it whenever `index_building` or `teikei.spelling.fold` would write something else.
-INDEX_FORMAT = 3
-_SOURCES = {"index", "labels", "catalogue", "results", "latest_results"}
+INDEX_FORMAT = 4
+_SOURCES = {"index", "labels", "catalogue", "series_genres", "results", "latest_results"}
 _QUICKLY_INDEXED = 20_000  # files
 
 
@@ -28,7 +29,7 @@ class Index(NamedTuple):
 
     def records(self, rows: object) -> pa.Table:
         """These passages, with the columns that `orchestration.archive.results.read_passages` gives."""
-        table = self.passages.take(rows).drop_columns(["threshold", "item", "telling"])
+        table = self.passages.take(rows).drop_columns(["threshold", "item", "telling", *RECURRENCE])
         carried = self.catalogue(table["programme"])
         table = table.set_column(0, "programme", carried["programme"])
         table = table.set_column(2, "name", self.names["name"].take(table["name"]))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from orchestration.cli.options import Detach, Format, Output, Prefix
+from orchestration.cli.options import Detach, Format, Genre, Output, Prefix
 from orchestration.cli.output import cell, chosen_format, counted, printable, say, write_records
 from orchestration.cli.running import detach_job, finish, foreground_job, open_store, report_ingest
 
@@ -43,14 +43,15 @@ def ingest(
 def list_programmes(
     problems: Annotated[bool, typer.Option("--problems", help="Only refusals and warnings.")] = False,
     skipped: Annotated[bool, typer.Option("--skipped", help="Only the files that were skipped.")] = False,
+    genre: Genre = None,
     format_: Format = None,
     output: Output = None,
 ) -> None:
     """List the programmes, and the files that were refused."""
     from orchestration.services.programmes import list_files
 
-    records = (record._asdict() for record in list_files(open_store(), problems, skipped))
-    columns = ["programme", "status", "format", "sentences", "end", "versions", "detail"]
+    records = (record._asdict() for record in list_files(open_store(), problems, skipped, genre))
+    columns = ["programme", "status", "genre", "format", "sentences", "end", "versions", "detail"]
     if chosen_format(format_, output) == "table":
         records = (
             record | {"programme": record["programme"] or record["source"], "detail": _notes(record)}

@@ -1,6 +1,7 @@
 """teikei catalogue."""
 
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
@@ -8,7 +9,9 @@ from orchestration.cli.options import Output, SheetFormat
 from orchestration.cli.output import chosen_format, configured_store, counted, say, write_records
 
 app = typer.Typer()
-catalogue = typer.Typer(no_args_is_help=True, help="Titles, series, dates, media files, blurbs and timecode settings.")
+catalogue = typer.Typer(
+    no_args_is_help=True, help="Titles, series, dates, genres, media files, blurbs and timecode settings."
+)
 app.add_typer(catalogue, name="catalogue")
 
 
@@ -30,3 +33,19 @@ def attach(file: Path) -> None:
     say(f"Updated {counted(attached.programmes, 'programme')}.")
     if attached.other_headers:
         say(f"Not catalogue columns, so left out: {', '.join(attached.other_headers)}.")
+
+
+@catalogue.command()
+def genre(
+    genre: Annotated[str, typer.Argument(help="factual, fiction, or auto to undo a correction.")],
+    programmes: Annotated[list[str] | None, typer.Argument(help="Stored programmes.", show_default=False)] = None,
+    series: Annotated[list[str] | None, typer.Option(help="A whole series, with its later programmes.")] = None,
+) -> None:
+    """Correct whether programmes, or whole series, are factual or fiction."""
+    from orchestration.services.catalogue import set_genre
+
+    done = set_genre(configured_store(), genre, programmes or (), series or ())
+    say(f"Updated {counted(done.programmes, 'programme')}{''.join(f', series {title}' for title in done.series)}.")
+    if done.exceptions:
+        kept = counted(len(done.exceptions), "programme")
+        say(f"Corrected singly before, and so left as they are: {kept}, such as {done.exceptions[0]}.")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from orchestration.cli.options import Kinds, MinScore, Output, Series, Since, Until
+from orchestration.cli.options import Genre, Kinds, MinScore, Output, Repeats, Series, Since, Until
 from orchestration.cli.output import check_output, chosen_format, counted, existing_store, opened, output_file, say
 from teikei.exports import HANDLES, MIN_LENGTH
 
@@ -44,6 +44,8 @@ def export(
     since: Since = None,
     until: Until = None,
     min_score: MinScore = None,
+    genre: Genre = None,
+    repeats: Repeats = False,
     limit: Annotated[int, typer.Option(min=0, help="Only the first so many; 0 for all.")] = 0,
     handles: Annotated[
         float, typer.Option(min=0, max=600, callback=_number, help="Seconds more on each side of a clip.")
@@ -61,7 +63,7 @@ def export(
     extensions = {name: [one.extension] for name, one in FORMATS.items()}
     chosen = (format_ or "jsonl") if folder else chosen_format(format_, path, extensions)
     spec = ExportSpec(chosen, Settings(handles=handles, min_length=min_length), trailers, limit or None)
-    selection = _selection(programmes, search, kind, series, since, until, min_score)
+    selection = _selection(programmes, search, kind, series, since, until, min_score, genre, repeats)
     if folder:
         exported = export_folder(selection, spec, folder)
     else:
@@ -81,6 +83,8 @@ def report(
     since: Since = None,
     until: Until = None,
     min_score: MinScore = None,
+    genre: Genre = None,
+    repeats: Repeats = False,
     transcripts: Annotated[int, typer.Option(min=0, help="How many programmes are there in full.")] = 200,
     title: Annotated[str | None, typer.Option(help="The page's heading.")] = None,
 ) -> None:
@@ -89,12 +93,14 @@ def report(
     from orchestration.services.report.pages import model_report, programme_report
 
     check_output(output, formats={"html": (".html", ".htm")})
-    if model and (programmes or search or kind or series or since or until or min_score is not None):
+    if model and (
+        programmes or search or kind or series or since or until or genre or repeats or min_score is not None
+    ):
         raise typer.BadParameter("a model's report has no programmes to choose among", param_hint="--model")
     if model:
         page = model_report(Archive(existing_store()), model, title)
     else:
-        selection = _selection(programmes, search, kind, series, since, until, min_score)
+        selection = _selection(programmes, search, kind, series, since, until, min_score, genre, repeats)
         page = programme_report(selection, title, transcripts, say)
         _say_unread(len(selection.unread()))
     output = output or (_REPORT_AT_A_TERMINAL if sys.stdout.isatty() else None)
@@ -112,19 +118,25 @@ def _selection(
     since: str | None,
     until: str | None,
     min_score: float | None,
+    genre: str | None,
+    repeats: bool,
 ) -> "Selection":
     from orchestration.services.exports import select
     from orchestration.services.search.filters import Filters
 
-    if programmes and (search is not None or series or since or until):
-        raise typer.BadParameter("name programmes, or choose them by --search, --series and dates, but not both")
-    filters = Filters(kinds or (), series or (), since, until, min_score)
+    if programmes and (search is not None or series or since or until or genre):
+        raise typer.BadParameter(
+            "name programmes, or choose them by --search, --series, --genre and dates, but not both"
+        )
+    filters = Filters(kinds or (), series or (), since, until, min_score, genre, repeats)
     return select(existing_store(), programmes or (), filters, search)
 
 
 def _say_outcome(exported: "Exported", trailers: bool) -> None:
     noun = "trailer line" if trailers else "passage"
     say(f"{counted(exported.written, noun)}.")
+    if exported.repeats:
+        say(f"Left out, since their series repeats them: {counted(exported.repeats, noun)}. --repeats gives them too.")
     if exported.untimed:
         say(f"Left out, since their captions have no times: {counted(exported.untimed, noun)}.")
     if exported.before_footage:

@@ -27,5 +27,7 @@ MinScore = Annotated[
 Method = Annotated[Literal["default", "paper"], typer.Option(help="paper is the published method, unchanged.")]
 Kinds = Annotated[list[str] | None, typer.Option("--kind", help="Only this kind. May be repeated.")]
 Series = Annotated[list[str] | None, typer.Option(help="Only this series, or part of its title. May be repeated.")]
+Genre = Annotated[Literal["factual", "fiction"] | None, typer.Option(help="Only programmes of this genre.")]
+Repeats = Annotated[bool, typer.Option("--repeats", help="Every occurrence of what a series repeats, not one.")]
 Since = Annotated[str | None, typer.Option(help="From this date: 2024, 2024-03 or 2024-03-31.")]
 Until = Annotated[str | None, typer.Option(help="Up to the end of this year, month or day.")]

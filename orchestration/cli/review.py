@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from orchestration.cli.options import Kinds, Output, Series, SheetFormat, Since, Until
+from orchestration.cli.options import Genre, Kinds, Output, Series, SheetFormat, Since, Until
 from orchestration.cli.output import chosen_format, counted, existing_store, output_file, say, write_records
 
 app = typer.Typer()
@@ -17,6 +17,7 @@ def review(
     series: Series = None,
     since: Since = None,
     until: Until = None,
+    genre: Genre = None,
     format_: SheetFormat = None,
     output: Output = None,
 ) -> None:
@@ -27,7 +28,7 @@ def review(
     chosen, path = chosen_format(format_, output, default="csv"), output_file(output)
     if path and path.is_file() and path.stat().st_size:
         raise typer.BadParameter(f"{path} exists, and may hold verdicts; name a new file", param_hint="--output")
-    rows = review_sheet(existing_store(), Filters(kind or (), series or (), since, until), count).rows
+    rows = review_sheet(existing_store(), Filters(kind or (), series or (), since, until, genre=genre), count).rows
     write_records((row._asdict() for row in rows), ReviewRow._fields, chosen, output, {"verdict": VERDICTS})
     say(
         f"{counted(len(rows), 'passage')}. Write yes, no or never under verdict, or mend a name or times; "

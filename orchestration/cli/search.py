@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from orchestration.cli.options import Format, Kinds, MinScore, Output, Series, Since, Until
+from orchestration.cli.options import Format, Genre, Kinds, MinScore, Output, Repeats, Series, Since, Until
 from orchestration.cli.output import Record, check_output, chosen_format, counted, existing_store, say, write_records
 from orchestration.cli.running import open_store
 
@@ -30,6 +30,8 @@ def search(
     since: Since = None,
     until: Until = None,
     min_score: MinScore = None,
+    genre: Genre = None,
+    repeats: Repeats = False,
     limit: Annotated[int | None, typer.Option(min=0, help=f"0 for all. Default: {_SHOWN}; all with --output.")] = None,
     format_: Format = None,
     output: Output = None,
@@ -41,12 +43,12 @@ def search(
     if mentions and (kind or min_score is not None):
         raise typer.BadParameter("a sentence has no kind or score", param_hint="--mentions")
     check_output(output, format_)
-    filters = Filters(kind or (), series or (), since, until, min_score)
+    filters = Filters(kind or (), series or (), since, until, min_score, genre, repeats)
     limit = (_SHOWN if limit is None and not output else limit) or None
     found = searching.search(_index(), searching.SearchSpec(" ".join(text), filters, mentions, limit))
     records = found.hits.to_pylist()
     if chosen_format(format_, output) == "table":
-        columns = ["programme", "timecode", *(() if mentions else ("kind", "name", "score")), "text"]
+        columns = ["programme", "timecode", *(("sort",) if mentions else ("kind", "name", "score")), "text"]
         write_records(map(_for_table, records), columns, format_, output)
     else:
         write_records(records, found.hits.column_names, format_, output)
@@ -56,6 +58,8 @@ def search(
         _say_mentions(found.mentions)
     else:
         say(f"{counted(len(records), 'mention' if mentions else 'passage')}.")
+    if left_out := sum(record.get("repeats", 0) for record in records):
+        say(f"Left out, since their series repeats them: {counted(left_out, 'passage')}. --repeats gives them too.")
     if found.unextracted:
         waiting = counted(found.unextracted, "programme")
         say(f"Not yet extracted, and so not searched: {waiting}. Run `teikei extract`.")
@@ -69,6 +73,8 @@ def names(
     since: Since = None,
     until: Until = None,
     min_score: MinScore = None,
+    genre: Genre = None,
+    repeats: Repeats = False,
     limit: Annotated[int, typer.Option(min=0, help="Only the first so many; 0 for all.")] = 0,
     format_: Format = None,
     output: Output = None,
@@ -79,7 +85,8 @@ def names(
 
     check_output(output, format_)
     records = islice(
-        list_names(_index(), Filters(kind or (), series or (), since, until, min_score), text), limit or None
+        list_names(_index(), Filters(kind or (), series or (), since, until, min_score, genre, repeats), text),
+        limit or None,
     )
     if not write_records(records, ["name", "kind", "passages", "programmes", "spellings"], format_, output):
         say("None.")

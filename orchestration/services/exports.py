@@ -32,6 +32,7 @@ class Exported(NamedTuple):
     before_footage: int
     waiting: int  # programmes that are not extracted yet, or have no trailer line
     lost_labels: int  # of the chosen programmes: out of use, since their text is gone
+    repeats: int  # passages left out, since their series repeats them
 
 
 def select(store: Store, names: Sequence[str], filters: Filters, search: str | None = None) -> Selection:
@@ -88,7 +89,8 @@ class _Records:
             waiting = 0 if self.written == self.limit else len(self.selection.one_version_each) - len(self.programmes)
         lost = {} if self.trailers else lost_labels(self.selection.archive)
         unused = sum(lost[programme] for programme in lost.keys() & self.selection.programmes)
-        return Exported(self.written, self.untimed, self.before_footage, waiting, unused)
+        repeats = 0 if self.trailers else self.selection.count_repeats()
+        return Exported(self.written, self.untimed, self.before_footage, waiting, unused, repeats)
 
     def tables(self, by_programme: bool) -> Iterator[pa.Table]:
         """None is empty."""

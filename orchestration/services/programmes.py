@@ -1,14 +1,15 @@
 """Lists, describes and removes programmes, and the files that gave none."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from orchestration.archive.catalogue import Entry, read_catalogue
+from orchestration.archive.catalogue import Entry, read_catalogue, read_genres
 from orchestration.archive.labels import count_labels, lost_labels
 from orchestration.archive.programmes import Archive, remove_programmes
+from orchestration.services.search.filters import require_genres
 from orchestration.services.stores import require_store
 from teikei.errors import Invalid
 from workers.cache import forget_text
@@ -30,6 +31,7 @@ class FileRecord(NamedTuple):
     detail: str | None
     status: Literal["stored", "skipped", "refused"]
     versions: list[str]
+    genre: str | None  # factual or fiction
 
 
 class Description(NamedTuple):
@@ -43,12 +45,20 @@ class Removed(NamedTuple):
     other_files: int  # refused or skipped ones
 
 
-def list_files(store: Store, problems: bool = False, skipped: bool = False) -> Iterator[FileRecord]:
-    """Programmes in order of id, then refused files. `problems` and `skipped` ask for only those."""
+def list_files(
+    store: Store, problems: bool = False, skipped: bool = False, genre: str | None = None
+) -> Iterator[FileRecord]:
+    """Programmes in order of id, then refused files. `problems`, `skipped` and `genre` ask for only those."""
+    archive = Archive(require_store(store))
+    genres = read_genres(archive)
+    if genre:
+        require_genres([programme for programme, own in genres.items() if own is None])
     return (
         record
-        for record in _records(Archive(require_store(store)))
-        if (record.status == "skipped") == skipped and (not problems or record.cause or record.warnings)
+        for record in _records(archive, genres)
+        if (record.status == "skipped") == skipped
+        and (not problems or record.cause or record.warnings)
+        and genre in (None, record.genre)
     )
 
 
@@ -58,7 +68,7 @@ def describe_file(store: Store, name: str) -> Description:
     files = archive.files_meant([name])
     if len(files) > 1:
         raise Invalid(f"{name} is a folder. Name one programme, or see `teikei programmes list`.")
-    record = next(_records(archive, files["source"][0].as_py()))
+    record = next(_records(archive, read_genres(archive, files["programme"].to_pylist()), files["source"][0].as_py()))
     if (programme := record.programme) is None:
         return Description(record)
     return Description(record, read_catalogue(archive, [programme])[programme], count_labels(archive, programme))
@@ -71,7 +81,7 @@ def remove_files(store: Store, names: Collection[str]) -> Removed:
     return Removed(sorted(filter(None, files)), files.count(None))
 
 
-def _records(archive: Archive, source: str | None = None) -> Iterator[FileRecord]:
+def _records(archive: Archive, genres: Mapping[str, str | None], source: str | None = None) -> Iterator[FileRecord]:
     index = read_index(archive.store, archive.manifest, _COLUMNS, **({"source": [source]} if source else {}))
     index = index.set_column(
         0, "programme", pc.if_else(pc.is_valid(index["segment"]), index["programme"], pa.scalar(None, pa.string()))
@@ -88,5 +98,6 @@ def _records(archive: Archive, source: str | None = None) -> Iterator[FileRecord
                 "status": "stored" if stored else "skipped" if skipped else "refused",
                 "warnings": warnings,
                 "versions": [other for other in archive.versions.get(programme, ()) if other != programme],
+                "genre": genres.get(programme),
             }
             yield FileRecord(**row)

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from orchestration.archive.programmes import Archive
 from orchestration.archive.publishing import Run, published_runs
+from orchestration.archive.recurring import told_by
 from orchestration.archive.results import (
     CARRIED,
     FOUND,
@@ -40,11 +42,12 @@ _LINES = pa.schema(
     ]
 )
 LINE_ROWS = pa.schema([*_LINES, *CARRIED])
+_PLACE = ["programme", "kind", "first_sentence", "key_start"]  # tells a passage from any other
 _TRAILERS_AT_ONCE = 20_000
 
 
 class Selection:
-    """Programmes that are named are taken as they are. Otherwise what versions repeat is there once."""
+    """Programmes that are named are taken as they are. Otherwise what versions or a series repeat is there once."""
 
     def __init__(
         self, archive: Archive, names: Sequence[str] = (), filters: Filters | None = None, search: str | None = None
@@ -81,7 +84,7 @@ class Selection:
             return list(set(map(self.archive.resolve, self.names)))
         if self.search is not None:
             return list(pc.unique(self.hits["programme"]).to_pylist())
-        if self.filters.series or self.filters.since or self.filters.until:
+        if self.filters.choose_programmes:
             index = open_index(self.archive.store)
             return list(index.programmes["programme"].filter(self.filters.programmes(index)).to_pylist())
         return self.archive.ids
@@ -96,8 +99,24 @@ class Selection:
     @cached_property
     def hits(self) -> pa.Table:
         """The passages that the search finds, best first."""
-        found = find_hits(open_index(self.archive.store), self.search or "", self.filters)
-        return found.select(PASSAGE_ROWS.names).cast(PASSAGE_ROWS)
+        return self._found.select(PASSAGE_ROWS.names).cast(PASSAGE_ROWS)
+
+    @cached_property
+    def _found(self) -> pa.Table:
+        return find_hits(open_index(self.archive.store), self.search or "", self.filters)
+
+    def count_repeats(self) -> int:
+        """How many passages are left out since their series repeats them."""
+        return len(self._repeats) if self.search is None else sum(self._found["repeats"].to_pylist())
+
+    @cached_property
+    def _repeats(self) -> pa.Table:
+        if self.names or self.filters.repeats or self.search is not None or not self.runs:
+            return FOUND.empty_table().select(_PLACE)
+        index = open_index(self.archive.store)
+        rows = np.flatnonzero(told_by(index.passages, self.filters.occurrences(index)) >= 0)
+        table = index.passages.select(_PLACE).take(rows)
+        return table.set_column(0, "programme", index.programmes["programme"].take(table["programme"]))
 
     def unread(self) -> set[str]:
         """The programmes that no model has read."""
@@ -110,6 +129,10 @@ class Selection:
         for table in read_runs(
             self.archive, self.runs, self._chosen, self.filters.min_score, all_versions=not self._groups
         ):
+            if len(self._repeats):
+                rows = table.select(_PLACE).append_column("row", pa.array(np.arange(len(table))))
+                kept = rows.join(self._repeats, _PLACE, join_type="left anti", use_threads=False)["row"]
+                table = table.take(np.sort(kept))
             yield with_catalogue(self.archive, table.select(FOUND.names))
 
     def lines(self) -> Iterator[pa.Table]:

@@ -14,8 +14,8 @@ from teikei.captions import READER_VERSION
 from teikei.parsing import PARSER_VERSION
 from workers.store.store import Store, conformed
 
-# The dictionary is pinned, and the parser's version covers it.
-DERIVATION = f"reader {READER_VERSION}, parser {PARSER_VERSION}"
+# The dictionary is pinned, and the parser's version covers it. Raise the last number with a new genre model.
+DERIVATION = f"reader {READER_VERSION}, parser {PARSER_VERSION}, genres 1"
 _ROWS_AT_ONCE = 2**15
 
 Row = dict[str, Any]

@@ -10,6 +10,7 @@ from schemas.packing import pack_table
 from schemas.tables import INDEX
 from teikei.captions import Refusal, Transcript, is_japanese, read_captions, video_name
 from teikei.exports.recognising import is_own_output
+from teikei.genres import genres
 from teikei.programmes import Programmes
 from teikei.versions import signatures
 from workers.store import Store
@@ -35,6 +36,8 @@ def run(store: Store, task: Ingest) -> Message:
         accepted = [row for row in rows if "cause" not in row]
         for row, first_row, signature in zip(accepted, programmes.offsets, signatures(programmes), strict=False):
             row |= {"bundle": task.bundle, "segment": segment, "first_row": first_row, "signature": signature.tobytes()}
+        for row, genre in zip(accepted, genres(programmes), strict=True):
+            row["genre"] = genre
     return Message(data=pack_table(pa.Table.from_pylist(rows, INDEX)).to_pybytes())
 
 

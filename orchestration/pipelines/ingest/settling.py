@@ -29,7 +29,18 @@ from workers.store.segments import read_texts
 _BLANK = dict.fromkeys(INDEX.names)
 _FAULT = ("skipped", "cause", "detail")
 _OF_THE_FILE = ("source", "size", "modified", "changed", "seen", *_FAULT)
-_OF_THE_PARSE = ("derivation", "segment", "first_row", "sentences", "format", "start", "end", "warnings", "signature")
+_OF_THE_PARSE = (
+    "derivation",
+    "segment",
+    "first_row",
+    "sentences",
+    "format",
+    "start",
+    "end",
+    "warnings",
+    "signature",
+    "genre",
+)
 _ROWS_AT_ONCE = 50_000
 
 

@@ -54,6 +54,7 @@ def _in_words(selection: Selection) -> str:
     asked = {
         "Programmes with a passage on": selection.search,
         "Series:": ", ".join(filters.series),
+        "Genre:": filters.genre,
         "From": filters.since,
         "Until": filters.until,
         "Kind:": ", ".join(filters.kinds),

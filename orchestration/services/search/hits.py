@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from orchestration.archive.recurring import told_by
 from orchestration.archive.search_index import Index
 from orchestration.services.search.filters import Filters
 from orchestration.services.search.query import Query, Span, snippet
@@ -22,8 +23,15 @@ Hit = tuple[int, str, int | None]  # its row, how it matches, and where in the t
 
 
 def find_hits(index: Index, text: str, filters: Filters, limit: int | None = None) -> pa.Table:
-    """Best first, with the columns of `orchestration.archive.results.read_passages`, and `match` and `snippet`."""
-    hits = list(islice(_hits(index, Query(index, text), filters.passages(index)), limit))
+    """Best first, with the columns of `orchestration.archive.results.read_passages`, and three more.
+
+    They are `match`, `snippet`, and `repeats`: how many passages of its series are left out for this one.
+    """
+    wanted = filters.occurrences(index)
+    tellers = told_by(index.passages, wanted & (not filters.repeats))
+    hits = list(islice(_unrepeated_hits(index, Query(index, text), wanted, tellers), limit))
+    left_out = dict(zip(*np.unique(tellers[tellers >= 0], return_counts=True), strict=True))
+    repeats = [left_out.pop(index.passages["wording"][row].as_py(), 0) for row, _, _ in hits]
     table = index.records(pa.array([row for row, _, _ in hits], pa.int64()))
     snippets = [
         snippet(whole, key if place is None else place)
@@ -32,12 +40,26 @@ def find_hits(index: Index, text: str, filters: Filters, limit: int | None = Non
         )
     ]
     table = table.append_column("match", pa.array([match for _, match, _ in hits], pa.string()))
-    return table.append_column("snippet", pa.array(snippets, pa.string()))
+    table = table.append_column("snippet", pa.array(snippets, pa.string()))
+    return table.append_column("repeats", pa.array(repeats, pa.int64()))
 
 
 def named_by(index: Index, query: Query) -> Mask:
     """For each of the index's names, whether it is or holds what the query asks for."""
     return _fit_of_names(index, query) < _OTHER
+
+
+def _unrepeated_hits(index: Index, query: Query, wanted: Mask, tellers: Indices) -> Iterator[Hit]:
+    """A repeat may have a few words of its own, so it is a hit if the passage that it repeats is not."""
+    wordings, given = index.passages["wording"].to_numpy(), set[int]()
+    for hit in _hits(index, query, wanted & (tellers < 0)):
+        given.add(wordings[hit[0]])
+        yield hit
+    left = (tellers >= 0) & ~np.isin(tellers, list(given))
+    for hit in _hits(index, query, left) if left.any() else ():
+        if tellers[hit[0]] not in given:
+            given.add(tellers[hit[0]])
+            yield hit
 
 
 def _hits(index: Index, query: Query, wanted: Mask) -> Iterator[Hit]:
