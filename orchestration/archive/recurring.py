@@ -6,7 +6,7 @@ Nothing is stored: the search index compares the passages that are there, and a 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -96,4 +96,5 @@ def _compare(rows: list[int], texts: list[str | None], sure: list[bool], name: s
 
 def _holds_most(other: str, text: str) -> bool:
     starts = range(len(text) - _PIECE + 1)
-    return sum(text[start : start + _PIECE] in other for start in starts) >= _MOSTLY * len(starts)
+    missing = (start for start in starts if text[start : start + _PIECE] not in other)
+    return text in other or next(islice(missing, int((1 - _MOSTLY) * len(starts)), None), None) is None

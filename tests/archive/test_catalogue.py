@@ -17,7 +17,9 @@ def two(user):
 
 
 def entries(user):
-    return {row.pop("programme"): row for row in user.records("catalogue", "export")}
+    """Without the genre, which a model gives."""
+    rows = {row.pop("programme"): row for row in user.records("catalogue", "export")}
+    return {programme: {name: row[name] for name in row if name != "genre"} for programme, row in rows.items()}
 
 
 def attach(user, text, status=0):

@@ -48,7 +48,7 @@ def test_best_first(store, text, expected):
 
 def test_hits_are_the_stored_passages(store):
     (hit,) = search_passages(store, "京都", limit=1).to_pylist()
-    assert (hit.pop("match"), hit.pop("snippet")) == ("name", hit["text"])
+    assert (hit.pop("match"), hit.pop("snippet"), hit.pop("repeats")) == ("name", hit["text"], 0)
     assert hit in published(store)
     assert search_passages(store, "奈良").schema == search_passages(store, "京都").schema
 
