@@ -121,7 +121,7 @@ class Settlement:
         earlier, later = (row, occupant) if _is_older(row, occupant) else (occupant, row)
         self._write(_without_file(earlier))
         self._write(later)
-        self.outcome.displaced[earlier["programme"]] = source
+        self.outcome.displaced[str(earlier["programme"])] = source
 
     def _vacate(self, row: Row, seen: int | None) -> None:
         """A fault that this ingest found at the old path stays listed."""
