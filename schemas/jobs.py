@@ -47,6 +47,10 @@ class ExtractSpec(FilesSpec):
     fast: bool = False  # leave out the encoder stage
 
 
+class ChaptersSpec(FilesSpec):
+    job_kind = "chapters"
+
+
 class TrailerSpec(FilesSpec):
     job_kind = "trailer"
     programmes: list[str] = []  # stored ones, beside those of the paths

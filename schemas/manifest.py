@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 # Covers the manifest and every table it names. Raise it when any of them changes shape. Nothing is rewritten then:
 # `upgraded` brings an earlier manifest up to date as it is read, and a column that an earlier table lacks is null.
 STORE_FORMAT = 2
+CHAPTERS_KIND = "(chapters)"  # of results; no kind of passage can have this name
 
 
 class IndexFile(BaseModel):

@@ -91,14 +91,31 @@ class Rows(BaseModel):
     sentences: int
 
 
+class ProgrammesTask(Task[Reply]):
+    """Reads some programmes of one segment."""
+
+    programmes: list[Rows]
+
+    @property
+    def segment(self) -> str:
+        return self.programmes[0].segment
+
+    def halves(self) -> list[Self]:
+        return [self.model_copy(update={"programmes": half}) for half in _halves(self.programmes)]
+
+
+class FindChapters(ProgrammesTask[Written]):
+    name = "chapters"
+    reply = Written
+
+
 class Extracted(Message):
     files: list[str]  # a table for each model
 
 
-class Extract(Task[Extracted]):
+class Extract(ProgrammesTask[Extracted]):
     name = "extract"
     reply = Extracted
-    programmes: list[Rows]
     models: list[str]
     reasons: bool = False
     fast: bool = False
@@ -107,9 +124,6 @@ class Extract(Task[Extracted]):
     def with_blurbs(self, blurbs: Mapping[str, str]) -> Self:
         own = {rows.programme: blurbs[rows.programme] for rows in self.programmes if rows.programme in blurbs}
         return self.model_copy(update={"blurbs": own})
-
-    def halves(self) -> list[Self]:
-        return [self.model_copy(update={"programmes": half}) for half in _halves(self.programmes)]
 
 
 class Part(Message):

@@ -9,18 +9,29 @@ from typing import TYPE_CHECKING, Any
 from teikei.errors import TeikeiError
 
 if TYPE_CHECKING:
-    from teikei.api import Passage, Sentence, find_passages, load_model, parse_sentences, read_sentences
+    from teikei.api import (
+        Chapter,
+        Passage,
+        Sentence,
+        find_chapters,
+        find_passages,
+        load_model,
+        parse_sentences,
+        read_sentences,
+    )
     from teikei.trailers.composing import compose_trailer
     from teikei.trailers.options import TrailerOptions
     from teikei.training_api import evaluate, save_model, train
 
 __all__ = [
+    "Chapter",
     "Passage",
     "Sentence",
     "TeikeiError",
     "TrailerOptions",
     "compose_trailer",
     "evaluate",
+    "find_chapters",
     "find_passages",
     "load_model",
     "parse_sentences",

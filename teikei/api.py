@@ -7,6 +7,7 @@ from typing import NotRequired, TypedDict
 
 from teikei.captions import Transcript, read_file
 from teikei.captions.records import Sentence, lone_id, sentence_records
+from teikei.chapters.finding import chapter_table
 from teikei.errors import Invalid
 from teikei.models import Model, bundled_model, read_model
 from teikei.outline import Outline
@@ -17,7 +18,16 @@ from teikei.passages.model import PassageModel
 from teikei.passages.reasons import Reason
 from teikei.programmes import Programmes
 
-__all__ = ["Passage", "Sentence", "find_passages", "load_model", "parse_sentences", "read_sentences"]
+__all__ = [
+    "Chapter",
+    "Passage",
+    "Sentence",
+    "find_chapters",
+    "find_passages",
+    "load_model",
+    "parse_sentences",
+    "read_sentences",
+]
 
 AnyPath = str | PathLike[str]
 Files = AnyPath | Iterable[AnyPath] | Mapping[str, AnyPath]  # a mapping gives the programmes' ids
@@ -36,6 +46,16 @@ class Passage(TypedDict):
     last_sentence: int
     key_start: int  # where the name starts in the text
     reasons: NotRequired[list[Reason]]
+
+
+class Chapter(TypedDict):
+    programme: str
+    start: float | None  # seconds; None where the file has no times
+    end: float | None
+    sort: str  # item, opening, preview or credits
+    title: str | None  # only an item has one
+    first_sentence: int  # counted from 1
+    last_sentence: int
 
 
 def read_sentences(path: AnyPath) -> list[Sentence]:
@@ -83,6 +103,12 @@ def find_passages(
         ]
         passages += sorted(found, key=lambda one: (places[one["programme"]], one["first_sentence"], one["kind"]))
     return passages
+
+
+def find_chapters(paths: Files) -> list[Chapter]:
+    """The chapters of a caption file or of several, in order of file and time."""
+    tables = (chapter_table(Outline(Programmes.parse(batch))) for batch in _batches(named_files(paths)))
+    return [chapter for table in tables for chapter in table.to_pylist()]
 
 
 def named_files(paths: Files) -> dict[str, Path]:

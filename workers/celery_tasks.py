@@ -16,6 +16,7 @@ from schemas.messages import (
     CountWords,
     Enumerate,
     Extract,
+    FindChapters,
     Ingest,
     NodeStatus,
     Task,
@@ -49,6 +50,11 @@ def ingest(store: str, task: Ingest, job: str, label: str) -> Fields:
 
 @shared_task(name="teikei.extract", base=JobTask, pydantic=True)
 def extract(store: str, task: Extract, job: str, label: str) -> Fields:
+    return _run(store, task, job, label)
+
+
+@shared_task(name="teikei.chapters", base=JobTask, pydantic=True)
+def chapters(store: str, task: FindChapters, job: str, label: str) -> Fields:
     return _run(store, task, job, label)
 
 

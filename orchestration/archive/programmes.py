@@ -34,6 +34,10 @@ class Archive:
     def rows(self, only: Collection[str] | None = None) -> list[Rows]:
         return [Rows(**row) for row in self.table("first_row", "sentences", only=only).to_pylist()]
 
+    def index_has_changed(self) -> bool:
+        """Whether an ingest or a compaction has committed since, and may have moved programmes to other segments."""
+        return self.store.manifest().index != self.manifest.index
+
     def earlier_captions(self, wanted: Collection[tuple[str, str]]) -> dict[tuple[str, str], pa.Table]:
         """The text, start and end of each sentence, for those pairs of programme and digest that the store holds."""
         return held_captions(self.store, self.manifest, wanted)

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from orchestration.archive.models import Chosen, model_in_use, named_model
 from orchestration.archive.programmes import Archive
-from schemas.manifest import Manifest, Results
+from schemas.manifest import CHAPTERS_KIND, Manifest, Results
 from schemas.tables import RESULT_FILES
 from teikei.passages.model import PassageModel
 from teikei.passages.records import FINDER_VERSION
@@ -97,8 +97,7 @@ def published_runs(archive: Archive) -> list[Run]:
 
 def add_results(store: Store, manifest: Manifest, model: Chosen, key: ResultsKey, listing: pa.Table) -> None:
     """Puts these rows of RESULT_FILES in place of any that the key has for their segments."""
-    earlier = _listing(store, manifest, key)
-    kept = earlier.filter(pc.invert(pc.is_in(earlier["segment"], listing["segment"])))
+    kept = without_segments(store, manifest, key, listing)
     loaded, entry = model.load(store), manifest.results.get(str(key))
     manifest.results[str(key)] = Results(
         kind=model.kind,
@@ -107,6 +106,12 @@ def add_results(store: Store, manifest: Manifest, model: Chosen, key: ResultsKey
         threshold=loaded.threshold if isinstance(loaded, PassageModel) else 0.0,
         published=entry.published if entry else 0,
     )
+
+
+def without_segments(store: Store, manifest: Manifest, key: ResultsKey | str, listing: pa.Table) -> pa.Table:
+    """The key's rows of RESULT_FILES, but for the segments that are in this listing."""
+    earlier = _listing(store, manifest, key)
+    return earlier.filter(pc.invert(pc.is_in(earlier["segment"], listing["segment"])))
 
 
 def publish(store: Store, manifest: Manifest, model: Chosen) -> None:
@@ -150,7 +155,7 @@ def drop_unpublished(store: Store, manifest: Manifest) -> None:
             kept = listing.filter(pc.is_in(listing["segment"], pa.array(given[key], pa.string())))
             if len(kept) < len(listing):
                 results.file = store.put_table("results", kept)
-        elif key not in manifest.latest_results.values():
+        elif key not in manifest.latest_results.values() and results.kind != CHAPTERS_KIND:
             del manifest.results[key]
 
 

@@ -6,6 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from orchestration.archive.catalogue import read_catalogue
+from orchestration.archive.chapters import with_chapters
 from orchestration.archive.corrections import corrected, read_corrections
 from orchestration.archive.models import Chosen
 from orchestration.archive.programmes import Archive, by_segment, live_rows
@@ -105,7 +106,7 @@ class PassageReader:
 
 
 def _carrying(archive: Archive, tables: Iterator[pa.Table]) -> Iterator[pa.Table]:
-    return (with_catalogue(archive, table.drop_columns("threshold")) for table in tables)
+    return (with_chapters(archive, with_catalogue(archive, table.drop_columns("threshold"))) for table in tables)
 
 
 def with_catalogue(archive: Archive, table: pa.Table) -> pa.Table:

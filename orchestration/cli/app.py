@@ -12,6 +12,7 @@ import typer
 from orchestration.cli import (
     archive,
     catalogue,
+    chapters,
     daemons,
     exports,
     jobs,
@@ -29,6 +30,7 @@ from teikei.errors import TeikeiError, explained
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for commands in (
     passages,
+    chapters,
     search,
     review,
     exports,

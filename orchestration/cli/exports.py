@@ -13,7 +13,7 @@ from orchestration.cli.output import check_output, chosen_format, counted, exist
 from teikei.exports import HANDLES, MIN_LENGTH
 
 if TYPE_CHECKING:
-    from orchestration.services.exports import Exported
+    from orchestration.services.exports import Content, Exported
     from orchestration.services.selection import Selection
 
 app = typer.Typer()
@@ -38,6 +38,7 @@ def export(
         str | None, typer.Option("--output", "-o", help="A file, or a folder/ for a file of each programme.")
     ] = None,
     trailers: Annotated[bool, typer.Option("--trailers", "--trailer", help="Trailers' lines, not passages.")] = False,
+    chapters: Annotated[bool, typer.Option("--chapters", help="Chapters, not passages.")] = False,
     search: Annotated[str | None, typer.Option(help="Only what `teikei search` finds, best first.")] = None,
     kind: Kinds = None,
     series: Series = None,
@@ -54,22 +55,25 @@ def export(
         float, typer.Option(min=0, max=600, callback=_number, help="Seconds that a clip lasts at least.")
     ] = MIN_LENGTH,
 ) -> None:
-    """Write stored passages or trailers for spreadsheets, databases, players, archives and editing systems."""
+    """Write stored passages, chapters or trailers for spreadsheets, databases, players, archives and editors."""
     from orchestration.services.exports import ExportSpec, export_file, export_folder
     from teikei.exports.formats import FORMATS, Settings
 
+    if trailers and chapters:
+        raise typer.BadParameter("export trailers or chapters, but not both", param_hint="--chapters")
+    content: Content = "trailer" if trailers else "chapters" if chapters else "passages"
     path = output_file(output)
     folder = path if path and (str(output).endswith(("/", os.sep)) or path.is_dir()) else None
     extensions = {name: [one.extension] for name, one in FORMATS.items()}
     chosen = (format_ or "jsonl") if folder else chosen_format(format_, path, extensions)
-    spec = ExportSpec(chosen, Settings(handles=handles, min_length=min_length), trailers, limit or None)
+    spec = ExportSpec(chosen, Settings(handles=handles, min_length=min_length), content, limit or None)
     selection = _selection(programmes, search, kind, series, since, until, min_score, genre, repeats)
     if folder:
         exported = export_folder(selection, spec, folder)
     else:
         with opened(path) as file:
             exported = export_file(selection, spec, file.buffer)
-    _say_outcome(exported, trailers)
+    _say_outcome(exported, content)
 
 
 @app.command()
@@ -132,8 +136,8 @@ def _selection(
     return select(existing_store(), programmes or (), filters, search)
 
 
-def _say_outcome(exported: "Exported", trailers: bool) -> None:
-    noun = "trailer line" if trailers else "passage"
+def _say_outcome(exported: "Exported", content: "Content") -> None:
+    noun = {"passages": "passage", "chapters": "chapter", "trailer": "trailer line"}[content]
     say(f"{counted(exported.written, noun)}.")
     if exported.repeats:
         say(f"Left out, since their series repeats them: {counted(exported.repeats, noun)}. --repeats gives them too.")
@@ -144,11 +148,12 @@ def _say_outcome(exported: "Exported", trailers: bool) -> None:
     if exported.lost_labels:
         unused = counted(exported.lost_labels, "label")
         say(f"Not applied, since their text is gone: {unused}. See `teikei labels list --flagged`.")
-    if not trailers:
+    if content == "passages":
         _say_unread(exported.waiting)
     elif exported.waiting:
         missing = counted(exported.waiting, "programme")
-        say(f"No trailer line is stored for {missing}. `teikei trailer` composes new ones.")
+        remedy = "`teikei chapters` finds them" if content == "chapters" else "`teikei trailer` composes new ones"
+        say(f"No {noun} is stored for {missing}. {remedy}.")
 
 
 def _say_unread(programmes: int) -> None:

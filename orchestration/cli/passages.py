@@ -89,5 +89,10 @@ def _for_table(passage: Record) -> Record:
     for reason in passage.get("reasons") or ():
         words = f"「{reason['words']}」" if reason["words"] else ""
         lines.append(f"  {reason['vote']:+.2f} {reason['pattern']}{words}")
-    untimed = {"start": f"#{passage['first_sentence']}", "end": f"#{passage['last_sentence']}"}
-    return {**passage, "text": "\n".join(lines), **(untimed if passage["start"] is None else {})}
+    return {**with_positions(passage), "text": "\n".join(lines)}
+
+
+def with_positions(record: Record) -> Record:
+    """For a table: sentence numbers stand in for times where the source has none."""
+    untimed = {"start": f"#{record['first_sentence']}", "end": f"#{record['last_sentence']}"}
+    return {**record, **untimed} if record["start"] is None else record

@@ -15,6 +15,7 @@ from teikei.errors import Conflict
 KINDS = {
     "ingest": "orchestration.pipelines.standard_jobs:ingest_job",
     "extract": "orchestration.pipelines.standard_jobs:extract_job",
+    "chapters": "orchestration.pipelines.chapters:chapters_job",
     "trailer": "orchestration.pipelines.trailers.composing:trailer_job",
     "train": "orchestration.pipelines.standard_jobs:train_job",
     "promote": "orchestration.pipelines.training.promotion:promote_job",

@@ -8,6 +8,7 @@ from orchestration.archive.labels import labelled_kinds
 from orchestration.archive.models import choose_model, passage_models
 from orchestration.engine.context import Job
 from orchestration.engine.leases import LeaseLost
+from orchestration.pipelines.chapters import store_chapters
 from orchestration.pipelines.extraction import extract_passages
 from orchestration.pipelines.ingest.parsing import Ingested, ingest_paths, reparse_outdated
 from orchestration.pipelines.trailers.composing import store_trailers
@@ -41,6 +42,7 @@ def nightly_job(job: Job, spec: NightlySpec) -> Ingested | None:
             logging.getLogger(__name__).info("%s", retraining, extra={"job": job.id})
     manifest = job.store.manifest()
     extracted = extract_passages(job, passage_models(manifest, []), fast=spec.fast)
+    store_chapters(job)
     if "trailer" in manifest.latest_results:  # kept up only in a store that has them
         store_trailers(job, choose_model(manifest, "trailer"))
     job.result["extracted"] = extracted

@@ -32,15 +32,21 @@ def ingest_job(job: Job, spec: IngestSpec) -> Ingested:
     return ingest_paths(job, spec.paths, spec.prefix)
 
 
+def ready_programmes(job: Job, spec: FilesSpec) -> Ingested | None:
+    """Ingests the paths, if there are any, and parses again what an earlier Teikei parsed."""
+    ingested = ingest_paths(job, spec.paths, spec.prefix) if spec.paths else None
+    reparse_outdated(job)
+    if not ingested and not Archive(job.store).ids:
+        raise NotFound(f"{job.store.address} holds no programmes. Give a path, or set TEIKEI_STORE.")
+    return ingested
+
+
 def extract_job(job: Job, spec: ExtractSpec) -> tuple[list[Chosen], Ingested | None]:
     # A resumed job keeps its models, even if another has been promoted since.
     kept = job.step("models", lambda: passage_models(job.store.manifest(), spec.kinds, spec.model))
     models = [Chosen(*model) for model in kept]
     job.result["models"] = [model.name for model in models]
-    ingested = ingest_paths(job, spec.paths, spec.prefix) if spec.paths else None
-    reparse_outdated(job)
-    if not ingested and not Archive(job.store).ids:
-        raise NotFound(f"{job.store.address} holds no programmes. Give a path, or set TEIKEI_STORE.")
+    ingested = ready_programmes(job, spec)
     extract_passages(job, models, ingested.programmes if ingested else None, spec.reasons, spec.fast)
     return models, ingested
 

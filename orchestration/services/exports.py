@@ -3,26 +3,30 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, Literal, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from orchestration.archive.chapters import has_chapters
 from orchestration.archive.labels import lost_labels
 from orchestration.archive.programmes import Archive
 from orchestration.services.outputs import Outputs, programme_file
 from orchestration.services.search.filters import Filters
-from orchestration.services.selection import LINE_ROWS, PASSAGE_ROWS, Selection
+from orchestration.services.selection import CHAPTER_ROWS, LINE_ROWS, PASSAGE_ROWS, Selection
 from teikei.errors import Invalid, NotFound
 from teikei.exports.formats import FORMATS, Settings
 from teikei.exports.frames import with_timecodes
 from workers.store import Store
 
+Content = Literal["passages", "chapters", "trailer"]  # a trailer's records are its lines
+_ROWS = {"passages": PASSAGE_ROWS, "chapters": CHAPTER_ROWS, "trailer": LINE_ROWS}
+
 
 class ExportSpec(NamedTuple):
     format: str
     settings: Settings = Settings()
-    trailers: bool = False  # their lines, in place of passages
+    content: Content = "passages"
     limit: int | None = None
 
 
@@ -30,7 +34,7 @@ class Exported(NamedTuple):
     written: int
     untimed: int  # left out, as are the next
     before_footage: int
-    waiting: int  # programmes that are not extracted yet, or have no trailer line
+    waiting: int  # programmes that are not extracted yet, or have no chapter or trailer line
     lost_labels: int  # of the chosen programmes: out of use, since their text is gone
     repeats: int  # passages left out, since their series repeats them
 
@@ -49,7 +53,7 @@ def export_file(selection: Selection, spec: ExportSpec, file: BinaryIO) -> Expor
     if first is None and not format_.may_be_empty:
         raise NotFound(f"Nothing was written, since a file of this format can't be empty: {records.why_empty()}.")
     if first is None:
-        first = with_timecodes((LINE_ROWS if spec.trailers else PASSAGE_ROWS).empty_table())
+        first = with_timecodes(_ROWS[spec.content].empty_table())
     only = selection.programmes[0] if len(selection.programmes) == 1 else None
     format_.write(chain([first], tables), _titled(selection, spec, only), file)
     return records.outcome()
@@ -59,7 +63,7 @@ def export_folder(selection: Selection, spec: ExportSpec, folder: Path) -> Expor
     """A file for each programme that has anything to export."""
     format_, records, outputs = FORMATS[spec.format], _Records(selection, spec), Outputs(selection.archive.store)
     # The word before the extension keeps the name apart from that of the programme's caption file.
-    ending = f".{'trailer' if spec.trailers else 'passages'}{format_.extension}"
+    ending = f".{spec.content}{format_.extension}"
     for table in records.tables(by_programme=True):
         runs = pc.run_end_encode(table["programme"].combine_chunks())
         edges = pairwise([0, *runs.run_ends.to_pylist()])
@@ -70,7 +74,7 @@ def export_folder(selection: Selection, spec: ExportSpec, folder: Path) -> Expor
 
 
 def _titled(selection: Selection, spec: ExportSpec, programme: str | None) -> Settings:
-    searched = None if spec.trailers else selection.search
+    searched = selection.search if spec.content == "passages" else None
     return spec.settings._replace(title=searched or programme or spec.settings.title)
 
 
@@ -78,18 +82,18 @@ class _Records:
     """Reads what is to be exported, and counts what is left out."""
 
     def __init__(self, selection: Selection, spec: ExportSpec) -> None:
-        self.selection, self.format, self.trailers, self.limit = selection, spec.format, spec.trailers, spec.limit
+        self.selection, self.format, self.content, self.limit = selection, spec.format, spec.content, spec.limit
         self.written = self.untimed = self.before_footage = 0
         self.programmes: set[str] = set()  # that have any record, written or not
 
     def outcome(self) -> Exported:
-        if not self.trailers:
+        if self.content == "passages":
             waiting = len(self.selection.unread())
         else:
             waiting = 0 if self.written == self.limit else len(self.selection.one_version_each) - len(self.programmes)
-        lost = {} if self.trailers else lost_labels(self.selection.archive)
+        lost = lost_labels(self.selection.archive) if self.content == "passages" else {}
         unused = sum(lost[programme] for programme in lost.keys() & self.selection.programmes)
-        repeats = 0 if self.trailers else self.selection.count_repeats()
+        repeats = self.selection.count_repeats() if self.content == "passages" else 0
         return Exported(self.written, self.untimed, self.before_footage, waiting, unused, repeats)
 
     def tables(self, by_programme: bool) -> Iterator[pa.Table]:
@@ -98,7 +102,7 @@ class _Records:
             self.programmes.update(pc.unique(table["programme"]).to_pylist())
             table = self._in_footage(table) if FORMATS[self.format].timed else table
             table = table if self.limit is None else table[: self.limit - self.written]
-            if by_programme and not self.trailers:
+            if by_programme and self.content == "passages":
                 table = table.sort_by([("programme", "ascending"), ("first_sentence", "ascending")])
             self.written += len(table)
             if len(table):
@@ -107,7 +111,11 @@ class _Records:
                 return
 
     def _source(self) -> Iterable[pa.Table]:
-        if self.trailers:
+        if self.content == "chapters":
+            if not has_chapters(self.selection.archive.manifest):
+                raise NotFound("No chapters are stored yet. Run `teikei chapters`.")
+            return self.selection.chapters()
+        if self.content == "trailer":
             if not (self.selection.names or self._has_trailers()):
                 raise NotFound("No trailer is stored yet. Run `teikei trailer`, or name a programme.")
             return self.selection.lines()
@@ -130,4 +138,4 @@ class _Records:
             return "the captions have no times. The formats jsonl, parquet, csv, xlsx and pbcore need none"
         if self.before_footage:
             return "the catalogue's offset puts everything before the footage starts"
-        return f"no {'trailer' if self.trailers else 'passage'} is stored for this choice"
+        return f"no {self.content.removesuffix('s')} is stored for this choice"

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from orchestration.archive.chapters import IN_CHAPTER, read_chapters, with_chapters
 from orchestration.archive.programmes import Archive
 from orchestration.archive.publishing import Run, published_runs
 from orchestration.archive.recurring import told_by
@@ -23,10 +24,15 @@ from orchestration.archive.tellings import version_groups
 from orchestration.archive.trailers import read_trailers
 from orchestration.services.search.filters import Filters
 from orchestration.services.search.hits import find_hits
+from teikei.chapters.records import CHAPTERS
 from teikei.errors import NotFound
 from teikei.labels import read_kind
 
-PASSAGE_ROWS = pa.schema([*FOUND, *CARRIED])
+_HITS = pa.schema([*FOUND, *CARRIED])
+PASSAGE_ROWS = pa.schema([*_HITS, *IN_CHAPTER])
+# In an export `title` is the programme's.
+_CHAPTERS = pa.schema([field.with_name("chapter") if field.name == "title" else field for field in CHAPTERS])
+CHAPTER_ROWS = pa.schema([*_CHAPTERS, *CARRIED])
 _LINES = pa.schema(
     [
         ("programme", pa.string()),
@@ -99,7 +105,7 @@ class Selection:
     @cached_property
     def hits(self) -> pa.Table:
         """The passages that the search finds, best first."""
-        return self._found.select(PASSAGE_ROWS.names).cast(PASSAGE_ROWS)
+        return with_chapters(self.archive, self._found.select(_HITS.names).cast(_HITS))
 
     @cached_property
     def _found(self) -> pa.Table:
@@ -133,7 +139,12 @@ class Selection:
                 rows = table.select(_PLACE).append_column("row", pa.array(np.arange(len(table))))
                 kept = rows.join(self._repeats, _PLACE, join_type="left anti", use_threads=False)["row"]
                 table = table.take(np.sort(kept))
-            yield with_catalogue(self.archive, table.select(FOUND.names))
+            yield with_chapters(self.archive, with_catalogue(self.archive, table.select(FOUND.names)))
+
+    def chapters(self) -> Iterator[pa.Table]:
+        """All those of the programmes, in order of programme and time."""
+        for table in read_chapters(self.archive, self.one_version_each):
+            yield with_catalogue(self.archive, table.rename_columns(_CHAPTERS.names))
 
     def lines(self) -> Iterator[pa.Table]:
         """Of the stored trailers. A named programme that has none is given one."""

@@ -1,7 +1,8 @@
-"""Passages and trailer lines in the formats of archives, players and editing systems.
+"""Passages, chapters and trailer lines in the formats of archives, players and editing systems.
 
 Each writer takes records with `programme`, `start`, `end` and `text`: passages, which have `kind` and `name`, or
-trailer lines, which have `role`, `generated` and `seconds`. It uses the catalogue's `title`, `series`, `date`, `media`,
+trailer lines, which have `role`, `generated` and `seconds`. Chapters have `sort` and `chapter` in place of `text`.
+A writer uses the catalogue's `title`, `series`, `date`, `media`,
 `offset` and `frame_rate` where a record has them.
 """
 

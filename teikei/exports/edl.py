@@ -7,7 +7,7 @@ from pathlib import PureWindowsPath
 from teikei.errors import Invalid
 from teikei.exports.clips import TIMELINE_HOUR, Clip
 from teikei.exports.frames import timecodes
-from teikei.exports.text import heading, one_line
+from teikei.exports.text import heading, is_chapter, one_line
 from teikei.hashing import word_hash
 from teikei.timecodes import FrameRate
 
@@ -52,7 +52,7 @@ def _lines(clips: Sequence[Clip], title: str) -> Iterator[str]:
         yield f"{number:03}  {_reel(record['programme']):<8} {tracks:<5} C        {' '.join(times)}"
         # Editing systems find the footage by this name.
         yield f"* FROM CLIP NAME: {one_line(PureWindowsPath(media).name if media else record['programme'])}"
-        comment = f"{heading(record)}: {one_line(record['text'])}"
+        comment = heading(record) if is_chapter(record) else f"{heading(record)}: {one_line(record['text'])}"
         for start in range(0, len(comment), _COMMENT_LENGTH):
             yield f"* COMMENT: {comment[start : start + _COMMENT_LENGTH]}"
 

@@ -11,7 +11,7 @@ from teikei.exports.text import heading
 from teikei.timecodes import FrameRate
 
 MOST_CLIPS = 10_000
-_METADATA = ("programme", "kind", "name", "role", "start", "end", "text", "score", "model", "generated")
+_METADATA = ("programme", "kind", "name", "role", "sort", "start", "end", "text", "score", "model", "generated")
 
 
 def otio(clips: Sequence[Clip], title: str) -> str:
@@ -40,7 +40,9 @@ def _item(clip: Clip, picture: bool) -> dict[str, Any]:
     fields: dict[str, Any] = {"source_range": _range(clip.frames, clip.rate)}
     if picture:
         spoken = _range(clip.spoken, clip.rate)
-        fields["markers"] = [_object("Marker.2", name, color="GREEN", marked_range=spoken, comment=record["text"])]
+        fields["markers"] = [
+            _object("Marker.2", name, color="GREEN", marked_range=spoken, comment=record.get("text", ""))
+        ]
         fields["metadata"] = {"teikei": {field: record[field] for field in _METADATA if field in record}}
     elif clip.silent:
         return _object("Gap.1", name, source_range=_range(range(len(clip.frames)), clip.rate))

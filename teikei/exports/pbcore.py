@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from teikei.exports import Record
-from teikei.exports.text import heading, one_line
+from teikei.exports.text import heading, is_chapter, one_line
 from teikei.timecodes import frame_rate
 
 NAMESPACE = "http://www.pbcore.org/PBCore/PBCoreNamespace.html"
@@ -33,10 +33,8 @@ def _document(records: Sequence[Record]) -> Element:
         if record["kind"] != "place":
             _add(document, "pbcoreSubject", record["name"], subjectType=record["kind"], **_whence(record))
     for record in records:
-        type_, segment = ("Promo", heading(record)) if "role" in record else ("Segment", record["kind"])
-        _add(
-            document, "pbcoreDescription", record["text"], descriptionType=type_, segmentType=segment, **_whence(record)
-        )
+        text, type_, segment = _description(record)
+        _add(document, "pbcoreDescription", text, descriptionType=type_, segmentType=segment, **_whence(record))
     for record in named:
         if record["kind"] == "place":
             coverage = SubElement(document, "pbcoreCoverage")
@@ -47,6 +45,15 @@ def _document(records: Sequence[Record]) -> Element:
         _add(instantiation, "instantiationIdentifier", entry["programme"], source="Teikei")
         _add(instantiation, "instantiationLocation", entry["media"])
     return document
+
+
+def _description(record: Record) -> tuple[str, str, str]:
+    """Its text, its type and its segment's type."""
+    if is_chapter(record):
+        return heading(record), "Chapter", record["sort"]
+    if "role" in record:
+        return record["text"], "Promo", heading(record)
+    return record["text"], "Segment", record["kind"]
 
 
 def _whence(record: Record) -> dict[str, str]:

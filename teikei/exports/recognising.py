@@ -10,6 +10,7 @@ _CELL_BREAK = re.compile(r"[^a-z_]+")
 _TELLING_FIELDS = (
     {"kind", "name"},  # passages, hits, labels and review sheets
     {"role", "generated"},  # trailers
+    {"sort", "first_sentence"},  # chapters
     {"sentence", "versions"},  # mentions
     {"title", "frame_rate"},  # the catalogue
     {"source", "sentences"},  # the list of programmes

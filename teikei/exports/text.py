@@ -13,8 +13,14 @@ def one_line(text: str) -> str:
     return _BREAKS.sub(" ", text).strip()
 
 
+def is_chapter(record: Record) -> bool:
+    return "sort" in record
+
+
 def heading(record: Record) -> str:
-    """A trailer line's role. A passage's name, or its first words where the captions give none."""
+    """A trailer line's role. A chapter's title or sort. A passage's name, or its first words if it has none."""
+    if is_chapter(record):
+        return one_line(record["chapter"] or record["sort"])
     if "role" in record:
         return f"{record['role']} (generated)" if record["generated"] else str(record["role"])
     text = record["text"]

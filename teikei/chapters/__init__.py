@@ -1,0 +1,1 @@
+"""Divides programmes into titled chapters. See docs/chapters.md."""
