@@ -28,8 +28,7 @@ from teikei.chapters.records import CHAPTERS
 from teikei.errors import NotFound
 from teikei.labels import read_kind
 
-_HITS = pa.schema([*FOUND, *CARRIED])
-PASSAGE_ROWS = pa.schema([*_HITS, *IN_CHAPTER])
+PASSAGE_ROWS = pa.schema([*FOUND, *CARRIED, *IN_CHAPTER])
 # In an export `title` is the programme's.
 _CHAPTERS = pa.schema([field.with_name("chapter") if field.name == "title" else field for field in CHAPTERS])
 CHAPTER_ROWS = pa.schema([*_CHAPTERS, *CARRIED])
@@ -105,7 +104,7 @@ class Selection:
     @cached_property
     def hits(self) -> pa.Table:
         """The passages that the search finds, best first."""
-        return with_chapters(self.archive, self._found.select(_HITS.names).cast(_HITS))
+        return self._found.select(PASSAGE_ROWS.names).cast(PASSAGE_ROWS)
 
     @cached_property
     def _found(self) -> pa.Table:

@@ -7,6 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from orchestration.archive.chapters import with_chapters
+from orchestration.archive.programmes import Archive
 from orchestration.archive.recurring import told_by
 from orchestration.archive.search_index import Index
 from orchestration.services.search.filters import Filters
@@ -32,7 +34,9 @@ def find_hits(index: Index, text: str, filters: Filters, limit: int | None = Non
     hits = list(islice(_unrepeated_hits(index, Query(index, text), wanted, tellers), limit))
     left_out = dict(zip(*np.unique(tellers[tellers >= 0], return_counts=True), strict=True))
     repeats = [left_out.pop(index.passages["wording"][row].as_py(), 0) for row, _, _ in hits]
-    table = index.records(pa.array([row for row, _, _ in hits], pa.int64()))
+    table = with_chapters(
+        Archive(index.store, index.manifest), index.records(pa.array([row for row, _, _ in hits], pa.int64()))
+    )
     snippets = [
         snippet(whole, key if place is None else place)
         for (_, _, place), whole, key in zip(
