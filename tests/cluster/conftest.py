@@ -25,11 +25,11 @@ from workers.store import Store
 
 LABELS = sorted(SAMPLE.glob("labels/travel*.csv"))
 TRAIN = ("train", "place", "--name", "own", "--promote", "--force", "--from-scratch", "--rounds", 30)
-EXTRACT = ("extract", "--kind", "place")
+EXTRACT = ("extract", "--kind", "place", "--fast")
 # A task in the middle of each job.
 MIDDLES = {"ingest": "^ingest, shard [2-9]", "train": "^stage 2, round 5,", "extract": "^extract, shard [2-9]"}
 BACK_AT_WORK_SECONDS = 30
-# Shorter than the default, to spare the waiting. docs/jobs.md's times are with TEIKEI_LAPSE_SECONDS=10.
+# Shorter than the default, to spare the waiting. Set the variable to time the failures with another.
 LAPSE_SECONDS = float(os.environ.get("TEIKEI_LAPSE_SECONDS", 3))
 
 

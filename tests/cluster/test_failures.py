@@ -5,7 +5,7 @@ from collections import Counter
 
 import psutil
 
-from tests.cluster.conftest import BACK_AT_WORK_SECONDS, logged, outcome
+from tests.cluster.conftest import BACK_AT_WORK_SECONDS, EXTRACT, logged, outcome
 from tests.conftest import wait_for
 
 
@@ -127,7 +127,7 @@ def test_a_programme_that_kills_workers_is_set_aside(cluster, captions, undistur
     assert [file["cause"] for file in cluster.records("programmes", "list") if file["cause"]] == ["set aside"]
 
     cluster.switch("poison", "travel03")
-    job = cluster.ended(cluster.submit("extract", "--kind", "place"))
+    job = cluster.ended(cluster.submit(*EXTRACT))
     assert (job["state"], job["failures"]) == ("done", ["travel03: its process died"])
 
     # Once the fault is mended, the next runs take both up.

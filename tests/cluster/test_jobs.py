@@ -25,7 +25,7 @@ def only_job(teikei):
 def test_a_detached_job_needs_neither_its_files_nor_a_broker(cluster):
     folder = shutil.copytree(SAMPLE / "nature", cluster.folder / "captions")
     (folder / "broken.srt").write_text("")
-    submitted = cluster("extract", "captions", "--detach")
+    submitted = cluster("extract", "captions", "--fast", "--detach")
     job_id = submitted.stdout.strip()
     assert "No orchestrator is running" in submitted.stderr
     shutil.rmtree(folder)

@@ -101,12 +101,12 @@ def test_programmes_that_are_moved_during_an_extraction_get_their_results(finish
     finished.start_all()
     finished("programmes", "remove", "dealt31")
     with finished.gate("^extract") as held:
-        job_id = finished.submit("extract", "--kind", "person")
+        job_id = finished.submit("extract", "--kind", "person", "--fast")
         held()
         assert "is running" in finished("compact", "--old-results", status=1).stderr
         assert "Rewrote 2 files" in finished("compact", "--grace-minutes", 0).stderr
     finished.finish(job_id)
-    assert finished.finish(finished.submit("extract", "--kind", "person"))["result"]["extracted"] == 0
+    assert finished.finish(finished.submit("extract", "--kind", "person", "--fast"))["result"]["extracted"] == 0
 
 
 def test_old_jobs_are_forgotten_but_not_queued_ones(finished, captions, monkeypatch):
@@ -171,7 +171,7 @@ def test_a_long_task_is_not_sent_again_and_holds_up_no_round(finished):
     with finished.gate("^stage 1, round 1,|^extract, shard 0") as held:
         finished.submit(*TRAIN)
         held()
-        extraction = finished.submit("extract", "--kind", "person")
+        extraction = finished.submit("extract", "--kind", "person", "--fast")
         wait_for(lambda: any("extract" in mark.read_text() for mark in finished.folder.glob("held-*")))
         finished.switch("gate", "^extract, shard 0")
         wait_for(lambda: "stage 1, round 20, shard 0" in finished.finished_tasks())

@@ -26,7 +26,8 @@ from teikei.errors import TeikeiError
 from teikei.labels import Label
 from teikei.models import bundled_model
 from teikei.passages.promotion import compared_f1, is_held_out
-from tests.conftest import Teikei, wait_for
+from tests.cluster.conftest import Cluster
+from tests.conftest import wait_for
 from workers.store import Store
 
 
@@ -51,17 +52,18 @@ def job(teikei, quiz, monkeypatch):
     job.pool.close()
 
 
-def test_beat_promotes_a_better_model_and_keeps_it_against_bad_labels(teikei, quiz, tmp_path_factory):
-    undisturbed = Teikei(tmp_path_factory.mktemp("by-hand"))
+def test_beat_promotes_a_better_model_and_keeps_it_against_bad_labels(cluster, quiz, tmp_path_factory):
+    undisturbed = Cluster(tmp_path_factory.mktemp("by-hand"))
     good = quiz.labels([*quiz.held_out, *quiz.training])
-    for runner in (teikei, undisturbed):
+    for runner in (cluster, undisturbed):
         runner("ingest", quiz.inbox)
         runner("labels", "add", good)
     quiz.write("arrived")
     assert "place: promoted" in undisturbed("nightly", TEIKEI_INBOX=str(quiz.inbox)).stdout
-    teikei.start_redis()
-    teikei.start_worker()
-    orchestrator = teikei.start("orchestrator")
+    cluster.env["TEIKEI_INBOX"] = str(quiz.inbox)
+    cluster.start_redis()
+    cluster.start_worker()
+    orchestrator = cluster.start("orchestrator")
 
     # These two zones are a day apart, and show the same time.
     zones = sorted(
@@ -69,33 +71,33 @@ def test_beat_promotes_a_better_model_and_keeps_it_against_bad_labels(teikei, qu
         key=lambda pair: abs(datetime.now(pair[0]).hour - 12),
     )[0]
     due = datetime.now(zones[0]) + timedelta(seconds=5)
-    teikei.env["TEIKEI_NIGHTLY_AT"] = f"{due:%T}"
-    twins = [teikei.start("beat", TEIKEI_TIME_ZONE=zones[0].key) for _ in range(2)]
-    (first,) = finished_jobs(teikei, 1)
+    cluster.env["TEIKEI_NIGHTLY_AT"] = f"{due:%T}"
+    twins = [cluster.start("beat", TEIKEI_TIME_ZONE=zones[0].key) for _ in range(2)]
+    (first,) = finished_jobs(cluster, 1)
     assert (first["id"], first["state"]) == (f"nightly-{due.date()}", "done")
     assert datetime.fromisoformat(first["submitted"]) >= due.replace(microsecond=0)
     (verdict,) = first["result"]["retraining"]
     assert verdict["promoted"] and verdict["f1"] > verdict["previous_f1"] + 0.2
-    assert (verdict["previous"], verdict["model"], verdict["passages"]) == ("bundled-place", in_use(teikei), 30)
+    assert (verdict["previous"], verdict["model"], verdict["passages"]) == ("bundled-place", in_use(cluster), 30)
     assert first["result"]["extracted"] == 16
-    passages = teikei.records("extract", "--kind", "place")
+    passages = cluster.records("extract", "--kind", "place")
     assert passages == undisturbed.records("extract", "--kind", "place")
-    assert teikei("models", "export", "place").stdout == undisturbed("models", "export", "place").stdout
+    assert cluster("models", "export", "place").stdout == undisturbed("models", "export", "place").stdout
     found = {passage["name"] for passage in passages if passage["programme"] == "arrived"}
     assert found == {name for _, _, name in quiz.answers["arrived"]}
     events = [json.loads(line) for line in orchestrator.log.read_text().splitlines()]
     assert any(event["job"] == first["id"] and "place: promoted" in event["message"] for event in events)
     assert all(twin.poll() is None for twin in twins)
 
-    teikei("labels", "remove", *quiz.training)
-    teikei("labels", "add", quiz.labels(wrong=quiz.training))
-    teikei.start("beat", TEIKEI_TIME_ZONE=zones[1].key)  # the next date, and started late
-    second, _ = finished_jobs(teikei, 2)
+    cluster("labels", "remove", *quiz.training)
+    cluster("labels", "add", quiz.labels(wrong=quiz.training))
+    cluster.start("beat", TEIKEI_TIME_ZONE=zones[1].key)  # the next date, and started late
+    second, _ = finished_jobs(cluster, 2)
     assert (second["id"], second["state"]) == (f"nightly-{due.date() + timedelta(1)}", "done")
     (refusal,) = second["result"]["retraining"]
     assert (refusal["promoted"], refusal["reason"]) == (False, "the new model is worse")
-    assert in_use(teikei) == verdict["model"] and second["result"]["extracted"] == 0
-    assert teikei.records("extract", "--kind", "place") == passages
+    assert in_use(cluster) == verdict["model"] and second["result"]["extracted"] == 0
+    assert cluster.records("extract", "--kind", "place") == passages
 
 
 def test_a_roll_back_holds_until_the_labels_change(job, quiz):
