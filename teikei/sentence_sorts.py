@@ -119,7 +119,7 @@ class _Batch:
 def _credits(batch: _Batch) -> Mask:
     found = batch.match(f"{_CREDIT}|{_ROLE_AND_NAME}", batch.unnamed)
     labelled = np.asarray(pc.is_in(batch.speakers, _SILENT_ROLES))
-    return labelled | batch.match(_CREDIT, found) | (found & (batch.count(found, 1, 1) > 1))
+    return np.asarray(labelled | batch.match(_CREDIT, found) | (found & (batch.count(found, 1, 1) > 1)))
 
 
 def _promotion(batch: _Batch) -> Mask:
@@ -127,7 +127,8 @@ def _promotion(batch: _Batch) -> Mask:
     found = batch.match(f"{_PROMOTION}|{_OFFER}", closing | (batch.lengths >= 10))
     sure = batch.match(_PROMOTION, found) | (found & closing)
     sure |= batch.match(f"{_OFFER}|{_NEAR_PROMOTION}", batch.count(sure, _BESIDE, _BESIDE) > 0)
-    return sure | ((batch.count(sure, 1, 0) > 0) & (batch.count(sure, 0, 1) > 0))
+    between = (batch.count(sure, 1, 0) > 0) & (batch.count(sure, 0, 1) > 0)
+    return np.asarray(sure | between)
 
 
 def _lyrics(batch: _Batch) -> Mask:
