@@ -57,6 +57,7 @@ class TrailerSpec(FilesSpec):
     model: str | None = None
     method: Literal["default", "paper"] | None = None  # None leaves it to the model
     options: dict[str, JsonValue] = {}  # the fields of `teikei.trailers.options.TrailerOptions`
+    discard_edits: bool = False  # replace the named programmes' trailers even if an editor has changed them
 
 
 class TrainSpec(Spec):

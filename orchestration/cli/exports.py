@@ -31,7 +31,7 @@ def _number(value: float) -> float:
 def export(
     programmes: _Programmes = None,
     format_: Annotated[
-        Literal["jsonl", "parquet", "csv", "xlsx", "vtt", "pbcore", "otio", "edl"] | None,
+        Literal["jsonl", "parquet", "csv", "xlsx", "vtt", "pbcore", "otio", "edl", "script"] | None,
         typer.Option("--format", help="Default: by the output's extension, else jsonl."),
     ] = None,
     output: Annotated[
@@ -56,15 +56,17 @@ def export(
     ] = MIN_LENGTH,
 ) -> None:
     """Write stored passages, chapters or trailers for spreadsheets, databases, players, archives and editors."""
-    from orchestration.services.exports import ExportSpec, export_file, export_folder
-    from teikei.exports.formats import FORMATS, Settings
+    from orchestration.services.exports import ExportSpec, export_file, export_folder, formats_of
+    from teikei.exports.formats import Settings
 
     if trailers and chapters:
         raise typer.BadParameter("export trailers or chapters, but not both", param_hint="--chapters")
     content: Content = "trailer" if trailers else "chapters" if chapters else "passages"
     path = output_file(output)
     folder = path if path and (str(output).endswith(("/", os.sep)) or path.is_dir()) else None
-    extensions = {name: [one.extension] for name, one in FORMATS.items()}
+    extensions = {name: [one.extension] for name, one in formats_of(content).items()}
+    if format_ and format_ not in extensions:
+        raise typer.BadParameter(f"only trailers have a {format_}; add --trailers", param_hint="--format")
     chosen = (format_ or "jsonl") if folder else chosen_format(format_, path, extensions)
     spec = ExportSpec(chosen, Settings(handles=handles, min_length=min_length), content, limit or None)
     selection = _selection(programmes, search, kind, series, since, until, min_score, genre, repeats)

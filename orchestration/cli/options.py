@@ -31,3 +31,5 @@ Genre = Annotated[Literal["factual", "fiction"] | None, typer.Option(help="Only 
 Repeats = Annotated[bool, typer.Option("--repeats", help="Every occurrence of what a series repeats, not one.")]
 Since = Annotated[str | None, typer.Option(help="From this date: 2024, 2024-03 or 2024-03-31.")]
 Until = Annotated[str | None, typer.Option(help="Up to the end of this year, month or day.")]
+Title = Annotated[str | None, typer.Option(help="Add an end tag with this title. Default: the catalogue's.")]
+AirTime = Annotated[str | None, typer.Option(help="Add an end tag with this air time, as it is to be shown.")]

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from orchestration.cli.options import Detach, Format, ModelName, Output, Paths, Prefix
+from orchestration.cli.options import AirTime, Detach, Format, ModelName, Output, Paths, Prefix, Title
 from orchestration.cli.output import Record, chosen_format, counted, say, write_records
 from orchestration.cli.running import detach_job, finish, foreground_job, report_ingest
 from teikei.errors import TeikeiError
@@ -19,7 +19,9 @@ COLUMNS = ("programme", "role", "start", "end", "text")
 def trailer(
     paths: Paths = None,
     programme: Annotated[list[str] | None, typer.Option(help="A stored programme. May be repeated.")] = None,
-    seconds: Annotated[float | None, typer.Option(help="Fit a spot of this length.")] = None,
+    seconds: Annotated[float | None, typer.Option(help="The spot's exact length.")] = None,
+    title: Title = None,
+    air_time: AirTime = None,
     alternatives: Annotated[int, typer.Option(help="Offer so many other lines for each role.")] = 0,
     pin: Annotated[list[str] | None, typer.Option(help="ROLE=TIME or ROLE=WORDS: use this line.")] = None,
     reject: Annotated[list[str] | None, typer.Option(help="TIME or WORDS: never use this line.")] = None,
@@ -29,6 +31,9 @@ def trailer(
     method: Annotated[
         Literal["default", "paper"] | None, typer.Option(help="paper is the published method, unchanged.")
     ] = None,
+    discard_edits: Annotated[
+        bool, typer.Option("--discard-edits", help="Replace what an editor has changed with `teikei spot`.")
+    ] = False,
     prefix: Prefix = None,
     format_: Format = None,
     output: Output = None,
@@ -39,9 +44,16 @@ def trailer(
     from schemas.jobs import TrailerSpec
     from teikei.trailers.options import read_options
 
+    end_tag = None if title is None and air_time is None else {"title": title, "air_time": air_time or ""}
     try:
         options = read_options(
-            pin or [], reject or [], cut_off, seconds=seconds, alternatives=alternatives, closing=closing
+            pin or [],
+            reject or [],
+            cut_off,
+            seconds=seconds,
+            alternatives=alternatives,
+            closing=closing,
+            end_tag=end_tag,
         )
     except TeikeiError as error:
         raise typer.BadParameter(str(error)) from None
@@ -52,6 +64,7 @@ def trailer(
         model=model,
         method=method,
         options=options.model_dump(mode="json"),
+        discard_edits=discard_edits,
     )
     if detach:
         return detach_job(spec, output)
@@ -65,17 +78,20 @@ def trailer(
 
 def write_trailers(trailers: Iterable[Record], format_: str | None, output: Path | None) -> None:
     """A table or CSV has a row for each line."""
-    count = short = 0
+    count = short = edited = 0
 
     def counting() -> Iterator[Record]:
-        nonlocal count, short
+        nonlocal count, short, edited
         for record in trailers:
             count, short = count + 1, short + bool(record["missing"])
+            edited += bool(record.get("edited"))
             yield record
 
     rows = {"table": _for_table, "csv": _for_csv}.get(chosen_format(format_, output), lambda record: [record])
     write_records((row for record in counting() for row in rows(record)), COLUMNS, format_, output)
     say(f"{counted(count, 'trailer')}{f', {short:,} with a line left out' * bool(short)}.")
+    if edited:
+        say(f"Kept as an editor changed them: {counted(edited, 'trailer')}. --discard-edits composes them anew.")
 
 
 def _for_csv(record: Record) -> Iterator[Record]:
@@ -96,4 +112,6 @@ def _for_table(record: Record) -> Iterator[Record]:
         for row in _for_csv(record)
     ]
     rows += [{"role": gap["role"], "text": f"({gap['count']} left out: {gap['reason']})"} for gap in record["missing"]]
+    if record.get("reason"):
+        rows.append({"text": f"({record['reason']})"})
     return (row | {"programme": None if number else record["programme"]} for number, row in enumerate(rows))

@@ -15,7 +15,8 @@ from orchestration.services.outputs import Outputs, programme_file
 from orchestration.services.search.filters import Filters
 from orchestration.services.selection import CHAPTER_ROWS, LINE_ROWS, PASSAGE_ROWS, Selection
 from teikei.errors import Invalid, NotFound
-from teikei.exports.formats import FORMATS, Settings
+from teikei.exports import END_TAG
+from teikei.exports.formats import FORMATS, SPOT_FORMATS, Format, Settings
 from teikei.exports.frames import with_timecodes
 from workers.store import Store
 
@@ -45,9 +46,10 @@ def select(store: Store, names: Sequence[str], filters: Filters, search: str | N
 
 
 def export_file(selection: Selection, spec: ExportSpec, file: BinaryIO) -> Exported:
-    format_, records = FORMATS[spec.format], _Records(selection, spec)
+    format_, records = _format(spec), _Records(selection, spec)
     if spec.format == "vtt" and len(selection.programmes) > 1:
-        raise Invalid("Chapters belong to one programme. Name one, or export to a folder, such as chapters/.")
+        what = "subtitles" if spec.content == "trailer" else "chapters"
+        raise Invalid(f"{what.title()} belong to one programme. Name one, or export to a folder, such as {what}/.")
     tables = records.tables(format_.by_programme)
     first = next(tables, None)
     if first is None and not format_.may_be_empty:
@@ -61,7 +63,7 @@ def export_file(selection: Selection, spec: ExportSpec, file: BinaryIO) -> Expor
 
 def export_folder(selection: Selection, spec: ExportSpec, folder: Path) -> Exported:
     """A file for each programme that has anything to export."""
-    format_, records, outputs = FORMATS[spec.format], _Records(selection, spec), Outputs(selection.archive.store)
+    format_, records, outputs = _format(spec), _Records(selection, spec), Outputs(selection.archive.store)
     # The word before the extension keeps the name apart from that of the programme's caption file.
     ending = f".{spec.content}{format_.extension}"
     for table in records.tables(by_programme=True):
@@ -73,6 +75,16 @@ def export_folder(selection: Selection, spec: ExportSpec, folder: Path) -> Expor
     return records.outcome()
 
 
+def formats_of(content: Content) -> dict[str, Format]:
+    return SPOT_FORMATS if content == "trailer" else FORMATS
+
+
+def _format(spec: ExportSpec) -> Format:
+    if spec.format not in formats_of(spec.content):
+        raise Invalid(f"{spec.format} is no format for these records. Use {', '.join(formats_of(spec.content))}.")
+    return formats_of(spec.content)[spec.format]
+
+
 def _titled(selection: Selection, spec: ExportSpec, programme: str | None) -> Settings:
     searched = selection.search if spec.content == "passages" else None
     return spec.settings._replace(title=searched or programme or spec.settings.title)
@@ -82,7 +94,8 @@ class _Records:
     """Reads what is to be exported, and counts what is left out."""
 
     def __init__(self, selection: Selection, spec: ExportSpec) -> None:
-        self.selection, self.format, self.content, self.limit = selection, spec.format, spec.content, spec.limit
+        self.selection, self.format, self.content, self.limit = selection, _format(spec), spec.content, spec.limit
+        self.settings = spec.settings
         self.written = self.untimed = self.before_footage = 0
         self.programmes: set[str] = set()  # that have any record, written or not
 
@@ -100,7 +113,7 @@ class _Records:
         """None is empty."""
         for table in self._source():
             self.programmes.update(pc.unique(table["programme"]).to_pylist())
-            table = self._in_footage(table) if FORMATS[self.format].timed else table
+            table = self._in_footage(table) if self.format.timed else table
             table = table if self.limit is None else table[: self.limit - self.written]
             if by_programme and self.content == "passages":
                 table = table.sort_by([("programme", "ascending"), ("first_sentence", "ascending")])
@@ -118,7 +131,7 @@ class _Records:
         if self.content == "trailer":
             if not (self.selection.names or self._has_trailers()):
                 raise NotFound("No trailer is stored yet. Run `teikei trailer`, or name a programme.")
-            return self.selection.lines()
+            return self.selection.lines(self.settings.handles, self.settings.min_length)
         if not self.selection.runs:
             raise NotFound("No passages are stored yet. Run `teikei extract`.")
         return self.selection.passages() if self.selection.search is None else [self.selection.hits]
@@ -128,10 +141,14 @@ class _Records:
         return "trailer" in manifest.latest_results or bool(manifest.edited_trailers)
 
     def _in_footage(self, table: pa.Table) -> pa.Table:
-        kept = table.filter(pc.greater(pc.add(table["end"], pc.fill_null(table["offset"], 0.0)), 0))
-        self.untimed += table["end"].null_count
-        self.before_footage += len(table) - len(kept) - table["end"].null_count
-        return kept
+        shown = pc.fill_null(pc.greater(pc.add(table["end"], pc.fill_null(table["offset"], 0.0)), 0), False)
+        if self.content == "trailer":  # an end tag has no times, and goes where its lines go
+            has_lines = pc.is_in(table["programme"], table["programme"].filter(shown))
+            shown = pc.or_(shown, pc.and_(pc.equal(table["role"], END_TAG), has_lines))
+        left_out = table["end"].filter(pc.invert(shown))
+        self.untimed += left_out.null_count
+        self.before_footage += len(left_out) - left_out.null_count
+        return table.filter(shown)
 
     def why_empty(self) -> str:
         if self.untimed:

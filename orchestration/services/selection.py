@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from orchestration.archive.catalogue import read_catalogue
 from orchestration.archive.chapters import IN_CHAPTER, read_chapters, with_chapters
 from orchestration.archive.programmes import Archive
 from orchestration.archive.publishing import Run, published_runs
@@ -26,7 +27,9 @@ from orchestration.services.search.filters import Filters
 from orchestration.services.search.hits import find_hits
 from teikei.chapters.records import CHAPTERS
 from teikei.errors import NotFound
+from teikei.exports import HANDLES, MIN_LENGTH
 from teikei.labels import read_kind
+from teikei.spots.timeline import lay_out
 
 PASSAGE_ROWS = pa.schema([*FOUND, *CARRIED, *IN_CHAPTER])
 # In an export `title` is the programme's.
@@ -44,6 +47,8 @@ _LINES = pa.schema(
         ("sentence", pa.int32()),
         ("seconds", pa.float64()),
         ("model", pa.string()),
+        ("voice_over", pa.bool_()),
+        *((name, pa.float64()) for name in ("clip_start", "spot_start", "spot_end", "subtitle_start", "subtitle_end")),
     ]
 )
 LINE_ROWS = pa.schema([*_LINES, *CARRIED])
@@ -145,14 +150,15 @@ class Selection:
         for table in read_chapters(self.archive, self.one_version_each):
             yield with_catalogue(self.archive, table.rename_columns(_CHAPTERS.names))
 
-    def lines(self) -> Iterator[pa.Table]:
-        """Of the stored trailers. A named programme that has none is given one."""
+    def lines(self, handles: float = HANDLES, min_length: float = MIN_LENGTH) -> Iterator[pa.Table]:
+        """The stored trailers' timelines. A named programme that has none is given one."""
         trailers = read_trailers(self.archive, self.one_version_each, compose_missing=bool(self.names))
         while some := list(islice(trailers, _TRAILERS_AT_ONCE)):
+            entries = read_catalogue(self.archive, [trailer["programme"] for trailer in some])
             rows = [
                 line | {"programme": trailer["programme"], "line": number, "model": trailer["model"]}
                 for trailer in some
-                for number, line in enumerate(trailer["lines"], 1)
+                for number, line in enumerate(lay_out(trailer, entries[trailer["programme"]], handles, min_length), 1)
             ]
             if rows:
                 yield with_catalogue(self.archive, pa.Table.from_pylist(rows, _LINES))

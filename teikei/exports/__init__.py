@@ -12,3 +12,4 @@ from typing import Any
 Record = Mapping[str, Any]
 HANDLES = 1.0  # seconds on each side of a clip
 MIN_LENGTH = 3.0
+END_TAG = "end_tag"  # the role of the row that ends a spot, and has no footage

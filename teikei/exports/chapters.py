@@ -1,7 +1,7 @@
 """WebVTT chapters."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import pairwise
 from math import inf
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from teikei.exports import Record
 from teikei.exports.media import player_offset
 from teikei.exports.recognising import VTT_NOTE
-from teikei.exports.text import heading
+from teikei.exports.text import heading, one_line
 from teikei.timecodes import format_time
 
 
@@ -40,10 +40,14 @@ def find_chapters(records: Iterable[Record]) -> list[Chapter]:
 
 
 def webvtt(chapters: Iterable[Chapter]) -> str:
-    """The note keeps the file from being ingested as captions."""
-    cues = (
+    return webvtt_file((start, end, [" / ".join(dict.fromkeys(map(heading, own)))]) for start, end, own in chapters)
+
+
+def webvtt_file(cues: Iterable[tuple[float, float, Sequence[str]]]) -> str:
+    """Each cue has its start, its end and its lines. The note keeps the file from being ingested as captions."""
+    blocks = (
         f"\n{number}\n{format_time(start)} --> {format_time(end)}\n"
-        f"{escape(' / '.join(dict.fromkeys(map(heading, records))), quote=False)}\n"
-        for number, (start, end, records) in enumerate(chapters, 1)
+        + "".join(f"{escape(one_line(line), quote=False)}\n" for line in lines)
+        for number, (start, end, lines) in enumerate(cues, 1)
     )
-    return f"WEBVTT\n\n{VTT_NOTE}\n" + "".join(cues)
+    return f"WEBVTT\n\n{VTT_NOTE}\n" + "".join(blocks)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from math import ceil
 from typing import NamedTuple
 
-from teikei.exports import HANDLES, MIN_LENGTH, Record
+from teikei.exports import END_TAG, HANDLES, MIN_LENGTH, Record
 from teikei.exports.media import player_offset
 from teikei.timecodes import FrameRate, frame_rate
 
@@ -19,22 +19,54 @@ class Clip(NamedTuple):
 
     @property
     def silent(self) -> bool:
-        """Nobody says a generated line in the footage, so only its picture is cut."""
-        return bool(self.record.get("generated"))
+        return is_voice_over(self.record)
+
+    @property
+    def is_end_tag(self) -> bool:
+        return self.record.get("role") == END_TAG
+
+
+def is_voice_over(record: Record) -> bool:
+    """Whether it is a line that nobody says in the footage, so that only its picture is cut."""
+    return any(record.get(mark) for mark in ("voice_over", "generated", "shortened", "rewritten"))
+
+
+def first_frame(rate: FrameRate, offset: float) -> int:
+    """The frame with which the footage starts."""
+    return rate.frame(offset - player_offset(offset))
+
+
+def spoken_frames(record: Record, rate: FrameRate, offset: float) -> range:
+    first = max(rate.frame(record["start"] + offset), first_frame(rate, offset))
+    return range(first, rate.frame(record["end"] + offset))
 
 
 def cut_clips(records: Iterable[Record], handles: float = HANDLES, min_length: float = MIN_LENGTH) -> list[Clip]:
-    """`handles` seconds more on each side, then grown on both sides to `min_length`. Untimed records give no clip."""
+    """`handles` seconds more on each side, then grown on both sides to `min_length`. Untimed records give no clip.
+
+    The rows of a spot's timeline have their handles already.
+    """
     clips = []
     for record in records:
         rate, offset = frame_rate(record.get("frame_rate")), record.get("offset") or 0.0
-        if record["start"] is None or record["end"] + offset <= 0:
+        if record.get("role") != END_TAG and (record["start"] is None or record["end"] + offset <= 0):
             continue
-        earliest, handle = rate.frame(offset - player_offset(offset)), rate.frame(handles)
-        spoken = range(max(rate.frame(record["start"] + offset), earliest), rate.frame(record["end"] + offset))
-        reading = record["seconds"] if record.get("generated") else 0
+        if "spot_start" in record:
+            clips.append(_in_spot(record, rate, offset))
+            continue
+        earliest, handle, spoken = first_frame(rate, offset), rate.frame(handles), spoken_frames(record, rate, offset)
+        reading = record["seconds"] if is_voice_over(record) else 0
         shortest = max(ceil(max(min_length, reading) * rate.a_second), 1)
         first, end = max(spoken.start - handle, earliest), spoken.stop + handle
         first = max(first - max(shortest - (end - first), 0) // 2, earliest)
         clips.append(Clip(record, rate, range(first, max(end, first + shortest)), spoken))
     return clips
+
+
+def _in_spot(row: Record, rate: FrameRate, offset: float) -> Clip:
+    length = rate.frame(row["spot_end"]) - rate.frame(row["spot_start"])
+    if row["role"] == END_TAG:
+        return Clip(row, rate, range(length), range(length))
+    first = rate.frame(row["clip_start"] + offset)
+    frames = range(first, first + length)
+    return Clip(row, rate, frames, frames if is_voice_over(row) else spoken_frames(row, rate, offset))

@@ -49,9 +49,10 @@ def _lines(clips: Sequence[Clip], title: str) -> Iterator[str]:
         ]
         position += len(clip.frames)
         tracks, media = "V" if clip.silent else "AA/V", record.get("media")
-        yield f"{number:03}  {_reel(record['programme']):<8} {tracks:<5} C        {' '.join(times)}"
-        # Editing systems find the footage by this name.
-        yield f"* FROM CLIP NAME: {one_line(PureWindowsPath(media).name if media else record['programme'])}"
+        reel = "BL" if clip.is_end_tag else _reel(record["programme"])  # black, to put the card on
+        yield f"{number:03}  {reel:<8} {tracks:<5} C        {' '.join(times)}"
+        if not clip.is_end_tag:  # editing systems find the footage by this name
+            yield f"* FROM CLIP NAME: {one_line(PureWindowsPath(media).name if media else record['programme'])}"
         comment = heading(record) if is_chapter(record) else f"{heading(record)}: {one_line(record['text'])}"
         for start in range(0, len(comment), _COMMENT_LENGTH):
             yield f"* COMMENT: {comment[start : start + _COMMENT_LENGTH]}"

@@ -15,6 +15,7 @@ from teikei.exports.clips import Clip, cut_clips
 from teikei.exports.edl import MOST_EVENTS, edl
 from teikei.exports.otio import MOST_CLIPS, otio
 from teikei.exports.pbcore import pbcore
+from teikei.exports.spots import script, subtitles
 from teikei.spreadsheets import csv_lines
 from teikei.timecodes import format_time
 from teikei.workbooks import write_workbook
@@ -73,6 +74,15 @@ def _vtt(tables: Iterable[pa.Table], _: Settings, file: BinaryIO) -> None:
     _write(file, [webvtt(find_chapters(_records(tables)))])
 
 
+def _subtitles(tables: Iterable[pa.Table], _: Settings, file: BinaryIO) -> None:
+    _write(file, [subtitles(list(_records(tables)))])
+
+
+def _script(tables: Iterable[pa.Table], _: Settings, file: BinaryIO) -> None:
+    scripts = ("".join(script(list(own))) for _, own in groupby(_records(tables), itemgetter("programme")))
+    _write(file, ("\n\n" * bool(number) + text for number, text in enumerate(scripts)))
+
+
 def _pbcore(tables: Iterable[pa.Table], _: Settings, file: BinaryIO) -> None:
     _write(file, pbcore(list(own) for _, own in groupby(_records(tables), itemgetter("programme"))))
 
@@ -107,4 +117,9 @@ FORMATS = {
     "pbcore": Format(".xml", _pbcore, by_programme=True, may_be_empty=False),
     "otio": Format(".otio", _otio, timed=True, may_be_empty=False),
     "edl": Format(".edl", _edl, timed=True, may_be_empty=False),
+}
+# Subtitles and scripts count in the spot's own time, so they need none from the captions.
+SPOT_FORMATS = FORMATS | {
+    "vtt": Format(".vtt", _subtitles, by_programme=True),
+    "script": Format(".txt", _script, by_programme=True, may_be_empty=False),
 }

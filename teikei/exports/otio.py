@@ -46,11 +46,12 @@ def _item(clip: Clip, picture: bool) -> dict[str, Any]:
         fields["metadata"] = {"teikei": {field: record[field] for field in _METADATA if field in record}}
     elif clip.silent:
         return _object("Gap.1", name, source_range=_range(range(len(clip.frames)), clip.rate))
-    reference = (
-        _object("ExternalReference.1", record["programme"], target_url=media_url(record["media"]))
-        if record.get("media")
-        else _object("MissingReference.1", record["programme"])
-    )
+    if clip.is_end_tag:
+        reference = _object("GeneratorReference.1", name, generator_kind="black", parameters={})
+    elif record.get("media"):
+        reference = _object("ExternalReference.1", record["programme"], target_url=media_url(record["media"]))
+    else:
+        reference = _object("MissingReference.1", record["programme"])
     references = {"media_references": {"DEFAULT_MEDIA": reference}, "active_media_reference_key": "DEFAULT_MEDIA"}
     return _object("Clip.2", name, **fields, **references)
 

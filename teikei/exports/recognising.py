@@ -3,6 +3,7 @@
 import re
 
 VTT_NOTE = "NOTE Written by Teikei"
+SCRIPT_NOTE = "Narration script, written by Teikei"
 _HEAD_BYTES = 2**14
 _JSON_KEY = re.compile(r'"(\w+)"\s*:')
 _CELL_BREAK = re.compile(r"[^a-z_]+")
@@ -22,7 +23,7 @@ def is_own_output(data: bytes) -> bool:
     head = data[:_HEAD_BYTES].replace(b"\0", b"").decode("ascii", "ignore").lstrip()
     if head.startswith("WEBVTT"):
         return VTT_NOTE in head.partition("-->")[0]
-    if head == "[\n]\n":  # no records
+    if head == "[\n]\n" or head.startswith(SCRIPT_NOTE):  # the first has no records
         return True
     is_json = head.startswith(("[", "{"))
     fields = set(_JSON_KEY.findall(head) if is_json else _CELL_BREAK.split(head.partition("\n")[0]))

@@ -15,6 +15,7 @@ from teikei.errors import TeikeiError
 from teikei.models import Model, bundled_model
 from teikei.outline import Outline
 from teikei.programmes import Programmes
+from teikei.spots.timeline import as_spot
 from teikei.trailers.costs import costs
 from teikei.trailers.editing import EditedSelection
 from teikei.trailers.examples import COUNTS, ROLES, Role
@@ -80,13 +81,13 @@ def _record(selection: PaperSelection) -> Record:
         "programme": survey.programmes.ids[programme],
         "lines": [line.record(survey.programmes) for line in lines],
         "subject": selection.subjects,
-        "seconds": round(selection.length(lines), 3),
         "missing": _missing(selection, lines),
     }
     if selection.options.alternatives:
         offered = (line for role in ROLES for line in selection.alternatives(role, lines))
         record["alternatives"] = [line.record(survey.programmes) for line in offered]
-    return record
+    until = float(survey.programmes.ends[selection.allowed].max(initial=0))  # NaN with no times
+    return as_spot(record, selection.options.seconds, selection.options.end_tag, until if until > 0 else None)
 
 
 def _missing(selection: PaperSelection, lines: Sequence[Line]) -> list[Record]:

@@ -12,6 +12,8 @@ from teikei.arrays import Indices
 from teikei.errors import TeikeiError
 from teikei.labels import bare_name
 from teikei.programmes import Programmes
+from teikei.spots import END_TAG_SECONDS, PAUSE
+from teikei.spots.words import EndTag
 from teikei.timecodes import format_time, parse_time
 from teikei.trailers.examples import COUNTS, ROLES, Role, plain_role
 
@@ -29,6 +31,12 @@ class TrailerOptions(BaseModel):
     cut_off_share: float | None = Field(None, gt=0, le=1)  # the same, as a share of the programme
     pins: tuple[tuple[Role, Pointer], ...] = ()
     rejects: tuple[Pointer, ...] = ()
+    end_tag: EndTag | None = None
+
+    @property
+    def room(self) -> float | None:
+        """The seconds that the lines may fill, each with its PAUSE."""
+        return self.seconds and max(self.seconds - END_TAG_SECONDS * bool(self.end_tag), PAUSE)
 
 
 def read_options(pins: Sequence[str], rejects: Sequence[str], cut_off: str | None, **others: object) -> TrailerOptions:
@@ -42,7 +50,7 @@ def read_options(pins: Sequence[str], rejects: Sequence[str], cut_off: str | Non
         return TrailerOptions.model_validate(pointers | others)
     except ValidationError as error:
         fault = error.errors()[0]
-        name = str(fault["loc"][0]).replace("_", "-")
+        name = str(fault["loc"][-1 if fault["loc"][0] == "end_tag" else 0]).replace("_", "-")
         raise TeikeiError(f"{name} {fault['msg'].removeprefix('Input ')}") from None
 
 

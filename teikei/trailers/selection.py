@@ -8,6 +8,7 @@ import numpy as np
 
 from teikei.arrays import Floats, Indices
 from teikei.errors import TeikeiError
+from teikei.spots import PAUSE
 from teikei.trailers.examples import COUNTS, ROLES, Role
 from teikei.trailers.grafting import grafted_closings, paper_subject
 from teikei.trailers.lines import CHARS_A_SECOND, Line, repeats
@@ -45,7 +46,7 @@ class PaperSelection:
             made = (line for line in self.generated(True) if isinstance(pointer, str) and has_words(line.text, pointer))
             if not (len(pointed_at(self.programmes, self.programme, pointer)) or any(made)):
                 raise not_found(self.programmes.ids[self.programme], pointer)
-        limit = self.options.seconds
+        limit = self.options.room
         if limit and self.length(self.pins) > limit:
             raise TeikeiError(f"The pinned lines take {self.length(self.pins):.1f} s, over {limit:g}. Drop a pin.")
         lines = self._filled(_SLOTS, 0)
@@ -65,7 +66,7 @@ class PaperSelection:
         return offered
 
     def length(self, lines: Sequence[Line]) -> float:
-        return sum(line.seconds(self.programmes) for line in lines)
+        return sum(line.seconds(self.programmes) + PAUSE for line in lines)
 
     def line(self, role: Role, sentence: int) -> Line:
         margin = float(self.margins[role][sentence])

@@ -80,7 +80,7 @@ def test_a_role_with_no_fit_sentence_is_reported(tmp_path):
 @pytest.mark.parametrize("seconds", [1, 6, 15, 20, 30])
 def test_the_lines_fit_the_spot(compose, seconds):
     trailer = compose(seconds=seconds)
-    assert seconds - 5 <= trailer["seconds"] <= seconds
+    assert trailer["seconds"] == (seconds if trailer["lines"] else 0)
     assert sum(line["end"] - line["start"] for line in trailer["lines"]) <= seconds
     assert {gap["reason"] for gap in trailer["missing"]} <= {"no time left"}
 
@@ -102,7 +102,7 @@ def test_pins_and_rejections(compose):
         ({"pins": [("intro", 6.0), ("intro", 18.0)]}, "1 intro at most"),
         ({"pins": [("intro", 6.0), ("closing", 6.0)]}, "pinned twice"),
         ({"pins": [("intro", 6.0)], "rejects": ["今回は"]}, "both pinned and rejected"),
-        ({"pins": [("intro", 6.0)], "seconds": 3}, "pinned lines take 5.0 s"),
+        ({"pins": [("intro", 6.0)], "seconds": 3}, "pinned lines take 5.3 s"),
     ],
 )
 def test_an_impossible_order_says_why(compose, options, message):
@@ -126,7 +126,7 @@ def test_a_blurb_sets_the_subject():
 def test_text_with_no_times(tmp_path):
     (path := tmp_path / "plain.txt").write_text("\n".join(PROGRAMME), "utf-8")
     trailer = compose_trailer(path, TrailerOptions(seconds=20))
-    assert trailer["lines"] and trailer["seconds"] <= 20
+    assert trailer["lines"] and trailer["seconds"] == 20
     assert all(line["start"] is None and line["sentence"] for line in trailer["lines"])
 
 

@@ -8,13 +8,13 @@ from orchestration.archive.catalogue import read_blurbs
 from orchestration.archive.models import Chosen, bundled, choose_model, is_in_use
 from orchestration.archive.programmes import Archive
 from orchestration.archive.publishing import publish, results_key
-from orchestration.archive.trailers import keep_edited, stored_column, trailers_of_run
+from orchestration.archive.trailers import changed_by_editor, keep_edited, stored_column, trailers_of_run
 from orchestration.engine.context import Job
 from orchestration.pipelines.extraction import extract
 from orchestration.pipelines.ingest.parsing import Ingested, ingest_paths, reparse_outdated
 from schemas.jobs import TrailerSpec
 from schemas.messages import Extract
-from teikei.errors import TeikeiError
+from teikei.errors import Conflict, TeikeiError
 from teikei.trailers.model import PAPER_MODEL_FILE, TrailerModel
 from teikei.trailers.options import TrailerOptions
 from teikei.trailers.records import Record
@@ -48,18 +48,21 @@ def trailer_job(job: Job, spec: TrailerSpec) -> Composed:
         results_key(job.store, choose_model(archive.manifest, "trailer"))
     )
     trial = spec.model and not is_in_use(archive.manifest, choose_model(archive.manifest, "trailer", spec.model))
+    kept = {} if spec.discard_edits or trial else changed_by_editor(archive, named)
     if not whole and key != usual and not trial:
+        if kept:
+            raise Conflict(f"An editor has changed the spot of {min(kept)}. Add --discard-edits to compose it anew.")
         trailers = [one | {"model": chosen.name} for (one,) in compose_with(job, archive, [chosen.file], named)]
-        keep_edited(archive, named, trailers)
+        keep_edited(archive, named, trailers, spec.discard_edits)
         return Composed(trailers, ingested)
     if trial:
         _compose_missing(job, chosen, None if whole else named)
     else:
         store_trailers(job, chosen, None if whole else named)
-        keep_edited(archive, named, [])
+        keep_edited(archive, named, [], spec.discard_edits)
     archive = Archive(job.store)
     programmes = archive.one_version_each(archive.ids) if whole else named
-    return Composed(trailers_of_run(archive, key, programmes), ingested)
+    return Composed((kept.get(one["programme"], one) for one in trailers_of_run(archive, key, programmes)), ingested)
 
 
 def ordered_model(job: Job, spec: TrailerSpec) -> Chosen:
