@@ -63,6 +63,8 @@ class Manifest(BaseModel):
     catalogue: str | None = None
     series_genres: dict[str, str] = Field(default_factory=dict)  # series -> the genre that a user gave it
     aliases: str | None = None
+    places: str | None = None
+    learned_places: str | None = None
     example_trailers: str | None = None
     edited_trailers: str | None = None
     earlier_captions: str | None = None
@@ -78,7 +80,10 @@ class Manifest(BaseModel):
         """Every file that it names itself. Compaction deletes what can't be reached from these."""
         entries: list[IndexFile | ModelEntry | Results] = [*self.index, *self.models.values(), *self.results.values()]
         tables = (self.labels, self.catalogue, self.aliases, self.example_trailers, self.edited_trailers)
-        return {entry.file for entry in entries}.union(filter(None, (*tables, self.earlier_captions, self.removed)))
+        places = (self.places, self.learned_places)
+        return {entry.file for entry in entries}.union(
+            filter(None, (*tables, *places, self.earlier_captions, self.removed))
+        )
 
 
 def upgraded(document: dict[str, Any]) -> Manifest:

@@ -93,6 +93,24 @@ EDITED_TRAILERS = pa.schema([("programme", pa.string()), ("digest", pa.string())
 
 ALIASES = pa.schema([("name", pa.string()), ("alias", pa.string())])
 
+# The users' gazetteer and corrections. `key` is the folded name. A null says nothing.
+_AREA = [(name, pa.string()) for name in ("country", "prefecture", "municipality")]
+PLACES = pa.schema(
+    [
+        ("key", pa.string()),
+        ("name", pa.string()),
+        *_AREA,
+        ("place_type", pa.string()),
+        ("latitude", pa.float64()),
+        ("longitude", pa.float64()),
+        ("programme", pa.string()),  # null for every programme
+        ("correction", pa.bool_()),  # it holds whatever the captions say
+    ]
+)
+
+# Where the archive's programmes agree that a name is.
+LEARNED_PLACES = pa.schema([("key", pa.string()), *_AREA])
+
 # Only what users have set; a null falls back to what the programme's path says.
 CATALOGUE = pa.schema(
     [

@@ -16,6 +16,7 @@ from teikei.parsing.display import ParseRecord, parse_records
 from teikei.passages import finding
 from teikei.passages.model import PassageModel
 from teikei.passages.reasons import Reason
+from teikei.places.locating import with_locations
 from teikei.programmes import Programmes
 
 __all__ = [
@@ -45,6 +46,13 @@ class Passage(TypedDict):
     first_sentence: int  # counted from 1
     last_sentence: int
     key_start: int  # where the name starts in the text
+    country: str | None  # this and the next six are None where unknown, and for other kinds than place
+    prefecture: str | None
+    municipality: str | None
+    place_type: str | None
+    latitude: float | None
+    longitude: float | None
+    located_by: str | None
     reasons: NotRequired[list[Reason]]
 
 
@@ -98,7 +106,7 @@ def find_passages(
         found = [
             passage
             for one in models
-            for passage in finding.find_passages(outline, one, explain, fast).to_pylist()
+            for passage in with_locations(outline, finding.find_passages(outline, one, explain, fast)).to_pylist()
             if passage["score"] >= (one.threshold if min_score is None else min_score)
         ]
         passages += sorted(found, key=lambda one: (places[one["programme"]], one["first_sentence"], one["kind"]))

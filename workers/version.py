@@ -10,6 +10,7 @@ _PARTS = (
     "teikei/**/*.py",
     "teikei/*.tsv",
     "teikei/models/*",
+    "teikei/places/data/*.parquet",
     "teikei/parsing/weights/*.npz",
     "schemas/*.py",
     "workers/**/*.py",

@@ -13,6 +13,8 @@ from orchestration.archive.programmes import Archive
 from schemas.messages import Rows
 from teikei.labels import Verdict, covered, displaces, name_key, overlap
 from teikei.passages.records import closed
+from teikei.places.deciding import renamed
+from teikei.places.records import Location
 from workers.store.segments import read_rows
 
 Row = dict[str, Any]
@@ -51,7 +53,10 @@ def _judged(archive: Archive, passages: pa.Table, corrections: Mapping[str, Sequ
         if label["given_name"] or any(right.get(field) != label[field] for field in ("start", "end", "name")):
             mended[label["programme"]].append(right)
         right |= {field: label[field] for field in ("programme", "kind", "start", "end")}
-        right["name"] = label["given_name"] or label["name"]
+        name = label["given_name"] or label["name"]
+        if label["kind"] == "place" and name != right.get("name"):
+            right |= renamed(Location(*map(right.get, Location._fields)), name)._asdict()
+        right["name"] = name
         kept.append(right)
     programmes = sorted(archive.rows(mended), key=lambda rows: rows.segment) if mended else []
     for first in range(0, len(programmes), _PROGRAMMES_AT_ONCE):

@@ -67,8 +67,8 @@ def _timed_tables(manifest: Manifest) -> list[str]:
 
 
 def described_programmes(store: Store, manifest: Manifest) -> set[str]:
-    """Those that have labels, a catalogue row or a trailer of the user's."""
-    tables = filter(None, (*_timed_tables(manifest), manifest.catalogue))
+    """Those that have labels, a catalogue row, a corrected place or a trailer of the user's."""
+    tables = filter(None, (*_timed_tables(manifest), manifest.catalogue, manifest.places))
     return {one for name in tables for one in store.get_table(name, ["programme"])["programme"].to_pylist()} - {None}
 
 

@@ -9,11 +9,13 @@ from orchestration.archive.catalogue import read_catalogue
 from orchestration.archive.chapters import with_chapters
 from orchestration.archive.corrections import corrected, read_corrections
 from orchestration.archive.models import Chosen
+from orchestration.archive.places import KnownPlaces
 from orchestration.archive.programmes import Archive, by_segment, live_rows
 from orchestration.archive.publishing import Run, model_runs
 from orchestration.archive.tellings import version_groups, with_tellings
 from schemas.tables import CATALOGUE
 from teikei.passages.records import PASSAGES, REASONS
+from teikei.places.records import LOCATION
 
 _PROGRAMMES_AT_ONCE = 20_000
 _GROUPS_AT_ONCE = 10_000
@@ -22,7 +24,7 @@ CARRIED = pa.schema(
     [*(field for field in CATALOGUE if field.name not in ("programme", "blurb")), ("versions", pa.list_(pa.string()))]
 )
 THRESHOLD = pa.field("threshold", pa.float64())
-FOUND = PASSAGES.insert(7, pa.field("model", pa.string())).append(pa.field("reviewed", pa.bool_()))
+FOUND = pa.schema([*PASSAGES.insert(7, pa.field("model", pa.string())), ("reviewed", pa.bool_()), *LOCATION])
 
 
 def read_passages(
@@ -68,6 +70,8 @@ class PassageReader:
     def __init__(self, archive: Archive, runs: Sequence[Run], reasons: bool = False) -> None:
         self._archive, self._runs, self._reasons = archive, runs, reasons
         self._corrections = read_corrections(archive, {run.kind for run in runs})
+        self._places = KnownPlaces(archive)
+        self._stored = pa.schema([*PASSAGES, *LOCATION, *[REASONS] * reasons])
         self._schema = (FOUND.append(REASONS) if reasons else FOUND).append(THRESHOLD)
 
     def read(self, programmes: pa.Table, min_score: float | None) -> pa.Table:
@@ -76,14 +80,14 @@ class PassageReader:
         for segment, live in by_segment(programmes):
             for run in self._runs:
                 for file in run.files.get(segment, ()):
-                    table = self._archive.store.get_table(file, PASSAGES.names + [REASONS.name] * self._reasons)
+                    table = self._archive.store.get_conformed(file, self._stored)
                     least = run.threshold if min_score is None else min_score
                     table = live_rows(table.filter(pc.greater_equal(table["score"], least)), live)
                     for name, value in (("model", run.model), ("reviewed", False), ("threshold", run.threshold)):
                         table = table.append_column(name, pa.repeat(value, len(table)))
                     tables.append(table.select(self._schema.names).cast(self._schema))
         own = {one: self._corrections[one] for one in self._corrections.keys() & programmes["programme"].to_pylist()}
-        return corrected(self._archive, pa.concat_tables(tables), own)
+        return self._places.laid_over(corrected(self._archive, pa.concat_tables(tables), own))
 
     def tellings(self, groups: Sequence[Sequence[str]]) -> Iterator[pa.Table]:
         """Every passage of these versions, at any score, with the columns of TELLING."""

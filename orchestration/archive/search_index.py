@@ -14,8 +14,8 @@ from workers.cache import cached
 from workers.store import Store, digest
 
 # Raise it whenever `index_building` or `teikei.spelling.fold` would write something else.
-INDEX_FORMAT = 4
-_SOURCES = {"index", "labels", "catalogue", "series_genres", "results", "latest_results"}
+INDEX_FORMAT = 5
+_SOURCES = {"index", "labels", "catalogue", "series_genres", "results", "latest_results", "places", "learned_places"}
 _QUICKLY_INDEXED = 20_000  # files
 
 

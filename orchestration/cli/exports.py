@@ -31,7 +31,7 @@ def _number(value: float) -> float:
 def export(
     programmes: _Programmes = None,
     format_: Annotated[
-        Literal["jsonl", "parquet", "csv", "xlsx", "vtt", "pbcore", "otio", "edl", "script"] | None,
+        Literal["jsonl", "parquet", "csv", "xlsx", "vtt", "pbcore", "geojson", "otio", "edl", "script"] | None,
         typer.Option("--format", help="Default: by the output's extension, else jsonl."),
     ] = None,
     output: Annotated[
@@ -147,6 +147,8 @@ def _say_outcome(exported: "Exported", content: "Content") -> None:
         say(f"Left out, since their captions have no times: {counted(exported.untimed, noun)}.")
     if exported.before_footage:
         say(f"Left out, since their offset puts them before the footage: {counted(exported.before_footage, noun)}.")
+    if exported.unlocated:
+        say(f"Left out, since they have no coordinates: {counted(exported.unlocated, 'place passage')}.")
     if exported.lost_labels:
         unused = counted(exported.lost_labels, "label")
         say(f"Not applied, since their text is gone: {unused}. See `teikei labels list --flagged`.")

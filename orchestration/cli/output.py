@@ -27,7 +27,7 @@ RECORD_FORMATS: Formats = {
     "xlsx": (".xlsx",),
     "table": (),
 }
-_EXPORTED = {".parquet", ".vtt", ".xml", ".otio", ".edl"}
+_EXPORTED = {".parquet", ".vtt", ".xml", ".otio", ".edl", ".geojson"}
 # Extensions that promise a format. Any other may be given to a file whose format is asked for by name.
 _TELLING = _EXPORTED | set(".jsonl .ndjson .json .csv .tsv .xlsx .xls .ods .html .htm .pdf .srt .ass .gz .zip".split())
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 import pyarrow as pa
 
 from orchestration.archive.catalogue import read_blurbs
+from orchestration.archive.learned_places import learn_places
 from orchestration.archive.models import Chosen, is_in_use
 from orchestration.archive.programmes import Archive
 from orchestration.archive.publishing import add_results, finished_segments, has_encoder_stage, publish, results_key
@@ -32,6 +33,8 @@ def extract_passages(
                 publish(job.store, manifest, model)
 
     job.store.commit(change)
+    if count or only is None:
+        learn_places(job.store)
     return count
 
 

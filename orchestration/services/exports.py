@@ -35,6 +35,7 @@ class Exported(NamedTuple):
     written: int
     untimed: int  # left out, as are the next
     before_footage: int
+    unlocated: int
     waiting: int  # programmes that are not extracted yet, or have no chapter or trailer line
     lost_labels: int  # of the chosen programmes: out of use, since their text is gone
     repeats: int  # passages left out, since their series repeats them
@@ -96,7 +97,7 @@ class _Records:
     def __init__(self, selection: Selection, spec: ExportSpec) -> None:
         self.selection, self.format, self.content, self.limit = selection, _format(spec), spec.content, spec.limit
         self.settings = spec.settings
-        self.written = self.untimed = self.before_footage = 0
+        self.written = self.untimed = self.before_footage = self.unlocated = 0
         self.programmes: set[str] = set()  # that have any record, written or not
 
     def outcome(self) -> Exported:
@@ -107,13 +108,14 @@ class _Records:
         lost = lost_labels(self.selection.archive) if self.content == "passages" else {}
         unused = sum(lost[programme] for programme in lost.keys() & self.selection.programmes)
         repeats = self.selection.count_repeats() if self.content == "passages" else 0
-        return Exported(self.written, self.untimed, self.before_footage, waiting, unused, repeats)
+        return Exported(self.written, self.untimed, self.before_footage, self.unlocated, waiting, unused, repeats)
 
     def tables(self, by_programme: bool) -> Iterator[pa.Table]:
         """None is empty."""
         for table in self._source():
             self.programmes.update(pc.unique(table["programme"]).to_pylist())
             table = self._in_footage(table) if self.format.timed else table
+            table = self._located(table) if self.format.located else table
             table = table if self.limit is None else table[: self.limit - self.written]
             if by_programme and self.content == "passages":
                 table = table.sort_by([("programme", "ascending"), ("first_sentence", "ascending")])
@@ -124,6 +126,8 @@ class _Records:
                 return
 
     def _source(self) -> Iterable[pa.Table]:
+        if self.format.located and self.content != "passages":
+            raise Invalid("Only passages have coordinates. Choose another format.")
         if self.content == "chapters":
             if not has_chapters(self.selection.archive.manifest):
                 raise NotFound("No chapters are stored yet. Run `teikei chapters`.")
@@ -149,6 +153,11 @@ class _Records:
         self.untimed += left_out.null_count
         self.before_footage += len(left_out) - left_out.null_count
         return table.filter(shown)
+
+    def _located(self, table: pa.Table) -> pa.Table:
+        places = table.filter(pc.equal(table["kind"], "place"))
+        self.unlocated += places["latitude"].null_count
+        return places.filter(pc.is_valid(places["latitude"]))
 
     def why_empty(self) -> str:
         if self.untimed:

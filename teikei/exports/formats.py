@@ -13,6 +13,7 @@ from teikei.exports import HANDLES, MIN_LENGTH, Record
 from teikei.exports.chapters import find_chapters, webvtt
 from teikei.exports.clips import Clip, cut_clips
 from teikei.exports.edl import MOST_EVENTS, edl
+from teikei.exports.geojson import geojson
 from teikei.exports.otio import MOST_CLIPS, otio
 from teikei.exports.pbcore import pbcore
 from teikei.exports.spots import script, subtitles
@@ -40,6 +41,7 @@ class Format(NamedTuple):
     timed: bool = False  # takes only records that lie in the footage
     by_programme: bool = False  # takes each programme's records together
     may_be_empty: bool = True
+    located: bool = False  # takes only passages that have coordinates
 
 
 def _jsonl(tables: Iterable[pa.Table], _: Settings, file: BinaryIO) -> None:
@@ -87,6 +89,10 @@ def _pbcore(tables: Iterable[pa.Table], _: Settings, file: BinaryIO) -> None:
     _write(file, pbcore(list(own) for _, own in groupby(_records(tables), itemgetter("programme"))))
 
 
+def _geojson(tables: Iterable[pa.Table], _: Settings, file: BinaryIO) -> None:
+    _write(file, geojson(_records(tables)))
+
+
 def _otio(tables: Iterable[pa.Table], settings: Settings, file: BinaryIO) -> None:
     _write(file, [otio(_clips(tables, settings, MOST_CLIPS), settings.title)])
 
@@ -115,6 +121,7 @@ FORMATS = {
     "xlsx": Format(".xlsx", _xlsx),
     "vtt": Format(".vtt", _vtt, timed=True, by_programme=True),
     "pbcore": Format(".xml", _pbcore, by_programme=True, may_be_empty=False),
+    "geojson": Format(".geojson", _geojson, located=True),
     "otio": Format(".otio", _otio, timed=True, may_be_empty=False),
     "edl": Format(".edl", _edl, timed=True, may_be_empty=False),
 }

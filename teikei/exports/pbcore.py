@@ -35,11 +35,10 @@ def _document(records: Sequence[Record]) -> Element:
     for record in records:
         text, type_, segment = _description(record)
         _add(document, "pbcoreDescription", text, descriptionType=type_, segmentType=segment, **_whence(record))
-    for record in named:
-        if record["kind"] == "place":
-            coverage = SubElement(document, "pbcoreCoverage")
-            _add(coverage, "coverage", record["name"], **_whence(record))
-            _add(coverage, "coverageType", "Spatial")
+    for text, attributes in _coverage([record for record in records if record.get("kind") == "place"]):
+        coverage = SubElement(document, "pbcoreCoverage")
+        _add(coverage, "coverage", text, **attributes)
+        _add(coverage, "coverageType", "Spatial")
     if entry.get("media"):
         instantiation = SubElement(document, "pbcoreInstantiation")
         _add(instantiation, "instantiationIdentifier", entry["programme"], source="Teikei")
@@ -54,6 +53,22 @@ def _description(record: Record) -> tuple[str, str, str]:
     if "role" in record:
         return record["text"], "Promo", heading(record)
     return record["text"], "Segment", record["kind"]
+
+
+def _coverage(places: Sequence[Record]) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each named place with its point as a geo URI (RFC 5870), then once each the areas that they lie in."""
+    areas: dict[str, dict[str, str]] = {}
+    for place in places:
+        if place["name"]:
+            located = place.get("latitude") is not None
+            point = {"ref": f"geo:{place['latitude']:.5f},{place['longitude']:.5f}"} if located else {}
+            yield place["name"], _whence(place) | point
+        if place.get("country"):
+            areas[place["country"]] = {"source": "ISO 3166-1", "annotation": "country"}
+        for field in (field for field in ("prefecture", "municipality") if place.get(field)):
+            address = place["prefecture"] + (place[field] if field == "municipality" else "")
+            areas[address] = {"source": "Teikei", "annotation": field}
+    yield from areas.items()
 
 
 def _whence(record: Record) -> dict[str, str]:

@@ -2,8 +2,8 @@
 
 import pyarrow as pa
 
-# Stored results are keyed by this. Raise it whenever the code changes what a model finds.
-FINDER_VERSION = 1
+# Stored results are keyed by this. Raise it whenever the code changes what a model finds, or where it is located.
+FINDER_VERSION = 2
 
 PASSAGES = pa.schema(
     [

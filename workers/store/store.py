@@ -136,7 +136,11 @@ class Store:
 
     def get_conformed(self, name: str | None, schema: pa.Schema) -> pa.Table:
         """A table of any format, with today's columns. With no name, an empty one."""
-        return conformed(self.get_table(name), schema) if name else schema.empty_table()
+        if not name:
+            return schema.empty_table()
+        file = self.open_table(name)
+        present = [column for column in schema.names if column in file.schema_arrow.names]
+        return conformed(file.read(present, use_threads=False), schema)
 
     def manifest(self) -> Manifest:
         """The newest manifest: a consistent view of the whole store."""

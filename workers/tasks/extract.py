@@ -23,8 +23,9 @@ def _results(outline: Outline, model: Model, task: Extract) -> pa.Table:
     """Each kind's code is imported only when it is needed."""
     if isinstance(model, PassageModel):
         from teikei.passages.finding import find_passages
+        from teikei.places.locating import with_locations
 
-        return find_passages(outline, model, task.reasons, task.fast)
+        return with_locations(outline, find_passages(outline, model, task.reasons, task.fast))
     from teikei.trailers.composing import trailer_table
     from teikei.trailers.model import TrailerModel
 

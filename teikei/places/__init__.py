@@ -1,0 +1,1 @@
+"""Where a place passage is, and what sort of place it presents. Only `locating` needs parses and kernels."""
