@@ -31,7 +31,7 @@ from teikei.programmes import Programmes
 from teikei.timecodes import parse_time
 
 DATA = Path(__file__).parent.parent / "data" / "chapters"
-THRESHOLD = 0.27
+THRESHOLD = 0.17
 TOLERANCE_SECONDS = 30
 FOLDS = 5
 NEAR_MISS = 0.2  # what a sentence near a labelled start counts for as a negative
@@ -208,7 +208,7 @@ def main(captions: Path, cross_validating: bool) -> None:
         return
     model = fit(labelled, np.ones(len(labelled.timeline.rows), np.bool_))
     MODEL_FILE.write_text(model.model_dump_json(indent=1) + "\n", "utf-8")
-    for name in ("dev", "other-series"):
+    for name in ("test", "other-series"):
         programmes, labels = read_set(captions, name)
         print(name, score(labels, chapter_table(Outline(programmes), model).to_pylist()))
 

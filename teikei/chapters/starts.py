@@ -15,6 +15,8 @@ from teikei.sentence_sorts import Sort
 
 NEARBY_SECONDS = 20
 SHORTEST_SECONDS = 50  # of a chapter that the model finds
+# Short items are rare, so a start must be surer the nearer it is to a likelier one.
+_RIVAL_SECONDS, _RIVALRY = 600, 0.3
 
 _MOVES_ON = (
     "^(?:さあ|さて|では|それでは|そして)?[ 、]?"
@@ -142,12 +144,19 @@ def choose_starts(timeline: Timeline, chances: Floats, threshold: float, fixed: 
     """The `fixed` sentences, and the likeliest one wherever the chances nearby add up to the threshold."""
     chances = np.where(barred, 0, chances)
     nearby = timeline.total(chances, NEARBY_SECONDS, NEARBY_SECONDS)
-    firsts, ends = timeline.reach(-SHORTEST_SECONDS), timeline.reach(SHORTEST_SECONDS)
-    starts, taken = fixed.copy(), barred | (timeline.remaining < NEARBY_SECONDS)
-    for row in np.flatnonzero(fixed):
-        taken[firsts[row] : ends[row]] = True
+    starts, needed = fixed.copy(), np.where(barred | (timeline.remaining < NEARBY_SECONDS), np.inf, threshold)
+    firsts, ends = timeline.reach(-_RIVAL_SECONDS), timeline.reach(_RIVAL_SECONDS)
+
+    def start_at(row: int, rivalry: float) -> None:
+        starts[row], near = True, timeline.rows[firsts[row] : ends[row]]
+        apart = np.abs(timeline.seconds(row, near))
+        raised = threshold + rivalry * (1 - apart / _RIVAL_SECONDS)
+        needed[near] = np.maximum(needed[near], np.where(apart < SHORTEST_SECONDS, np.inf, raised))
+
+    for row in np.flatnonzero(fixed).tolist():
+        start_at(row, 0)
     likely = np.flatnonzero(nearby >= threshold)
     for row in likely[np.argsort(-chances[likely], kind="stable")].tolist():
-        if not taken[row]:
-            starts[row] = taken[firsts[row] : ends[row]] = True
+        if nearby[row] >= needed[row]:
+            start_at(row, _RIVALRY)
     return starts

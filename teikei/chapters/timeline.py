@@ -33,7 +33,7 @@ class Timeline:
         self.remaining: Floats = self.seconds(self.rows, self.lasts)
         self.pauses: Floats = np.maximum(np.nan_to_num(outline.pauses[:-1]), 0)  # before each sentence
 
-    def seconds(self, earlier: Indices, later: Indices) -> Floats:
+    def seconds(self, earlier: Indices | int, later: Indices) -> Floats:
         """From the start of one sentence to the start of another."""
         return np.asarray((self._clock[later] - self._clock[earlier]) / _TICKS)
 

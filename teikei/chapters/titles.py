@@ -8,21 +8,20 @@ import numpy as np
 from teikei.arrays import Floats, Hashes, Indices, Mask, count_in, offsets_of, spread
 from teikei.chapters.model import Features, Weights, margins
 from teikei.chapters.timeline import Timeline
-from teikei.hashing import mix_each, word_hash
+from teikei.hashing import mix_each
 from teikei.outline import Script
 from teikei.parsing import IS_NOUN, IS_NOUN_SUFFIX, IS_PERSON_NAME, IS_PLACE_NAME, Pos
 from teikei.patterns.lookup import Lookup
+from teikei.trailers.terms import hashes_of
 
 LONGEST_PHRASE = 14  # characters
 _SECOND_WITHIN = 2.5  # a second phrase is added if its margin is this near the first's
 _TRIED = 6
 _CARD_CHARACTERS = 16
 _OPENERS, _CLOSERS = "〝“「『", "〞〟”」』"
-_HONORIFICS = np.array([word_hash(word) for word in "さん 様 さま 氏 たち 達 ら".split()], np.uint64)
-# Words about the programme, and not about its subject.
-_NO_SUBJECT = np.array(
-    [word_hash(word) for word in "正解 不正解 質問 問題 答え ヒント 番組 今回 名前 一体 皆".split()], np.uint64
-)
+_HONORIFICS = hashes_of("さん 様 さま 氏 たち 達 ら")
+# Alone, these speak of the programme or fit any item.
+_NO_SUBJECT = "正解 不正解 質問 問題 答え ヒント 番組 今回 名前 一体 皆 職人 材料 仕事 作業 メンバー"
 _PRESENTS = (
     "正解は|その名[はも]|第[0-9]+位|やっ?て[来き]たのは|訪[れね]たのは|(?:今回|本日|こよい|続いて)[はの]|っていいな"
 )
@@ -160,7 +159,7 @@ def _spans(timeline: Timeline) -> tuple[Indices, Indices]:
     lengths = parses.morpheme_chars[ends] - parses.morpheme_chars[firsts]
     has_noun = np.searchsorted(nouns.morphemes, firsts) < np.searchsorted(nouns.morphemes, ends)
     kept = has_noun & (lengths <= LONGEST_PHRASE) & ((lengths > 1) | (outline.scripts[firsts] == Script.KANJI.value))
-    kept &= count_in(np.isin(parses.surfaces, _NO_SUBJECT), firsts, ends) == 0
+    kept &= (ends - firsts > 1) | ~np.isin(parses.surfaces[firsts], hashes_of(_NO_SUBJECT))
     return firsts[kept], ends[kept]
 
 
