@@ -29,6 +29,7 @@ def against_peers(bench: Bench) -> None:
     ingested = bench.keep("ingested")
     against("extract, stored archive, one new model", bench.median("extract", "--kind", "place", store=ingested))
     against("extract, stored archive, two new models", bench.median("extract", store=ingested))
+    against("chapters, stored archive", bench.median("chapters", store=ingested))
     against("trailer, stored archive", bench.median("trailer", store=ingested))
 
 

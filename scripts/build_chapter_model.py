@@ -6,6 +6,7 @@ With --cross-validate it only scores folds of the training programmes, which is 
 """
 
 import csv
+import re
 import sys
 import unicodedata
 from collections import defaultdict
@@ -204,7 +205,10 @@ def cross_validate(labelled: Labelled) -> list[Row]:
 def main(captions: Path, cross_validating: bool) -> None:
     labelled = Labelled.of(*read_set(captions, "train"))
     if cross_validating:
-        print("folds of train", score(labelled.chapters, cross_validate(labelled)))
+        found = cross_validate(labelled)
+        print("folds of train", score(labelled.chapters, found))
+        for series in sorted({re.sub(r"[\d-]", "", label["programme"]) for label in labelled.chapters}):
+            print(series, score([one for one in labelled.chapters if one["programme"].startswith(series)], found))
         return
     model = fit(labelled, np.ones(len(labelled.timeline.rows), np.bool_))
     MODEL_FILE.write_text(model.model_dump_json(indent=1) + "\n", "utf-8")

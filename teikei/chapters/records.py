@@ -3,7 +3,7 @@
 import pyarrow as pa
 
 # Stored chapters are keyed by this and by the model. Raise it whenever the code changes what the model finds.
-CHAPTERS_VERSION = 1
+CHAPTERS_VERSION = 2
 
 ITEM, OPENING, PREVIEW, CREDITS = CHAPTER_SORTS = ("item", "opening", "preview", "credits")
 

@@ -72,6 +72,7 @@ def pause_features(timeline: Timeline) -> Features:
         "pause before the last sentence": timeline.shifted(pauses, -1),
         "pause after": timeline.shifted(pauses, 1),
         "share of the pauses nearby": pauses**2 / (timeline.total(pauses**2, 45, 45) + 1),
+        "pause before narration": pauses * timeline.programmes.narration,
         "usual pause": timeline.mean(pauses, 300, 300),
     }
 
@@ -91,7 +92,12 @@ def _of_voices(timeline: Timeline) -> dict[str, Floats]:
         features[f"{name} before"] = timeline.shifted(marked, -1)
         features[f"{name} in the last 30 s"] = timeline.mean(marked, 30, 0)
         features[f"{name} in the next 30 s"] = timeline.mean(marked, 0, 30)
-    return features | {"narration resumes": programmes.narration * (1 - features["narration in the last 30 s"])}
+    features["narration resumes"] = programmes.narration * (1 - features["narration in the last 30 s"])
+    # A studio's talk is dense, and the next item often follows it.
+    before, after = (np.log1p(timeline.total(1.0 * outline.lengths, *span)) for span in ((45, 0), (0, 45)))
+    features["speech thins out"] = np.clip(before - after, 0, 1)
+    features["narration after dense talk"] = features["narration resumes"] * np.clip(before - 5, 0, 1)
+    return features
 
 
 def _of_phrases(timeline: Timeline) -> dict[str, Floats]:
@@ -141,7 +147,7 @@ def start_chances(timeline: Timeline, model: ChapterModel) -> Floats:
 
 
 def choose_starts(timeline: Timeline, chances: Floats, threshold: float, fixed: Mask, barred: Mask) -> Mask:
-    """The `fixed` sentences, and the likeliest one wherever the chances nearby add up to the threshold."""
+    """The `fixed` sentences, and the likeliest one wherever the chances nearby add up to enough."""
     chances = np.where(barred, 0, chances)
     nearby = timeline.total(chances, NEARBY_SECONDS, NEARBY_SECONDS)
     starts, needed = fixed.copy(), np.where(barred | (timeline.remaining < NEARBY_SECONDS), np.inf, threshold)

@@ -19,9 +19,12 @@ _SECOND_WITHIN = 2.5  # a second phrase is added if its margin is this near the 
 _TRIED = 6
 _CARD_CHARACTERS = 16
 _OPENERS, _CLOSERS = "〝“「『", "〞〟”」』"
-_HONORIFICS = hashes_of("さん 様 さま 氏 たち 達 ら")
+_HONORIFICS = hashes_of("さん 様 さま 氏 たち 達 ら さ")
 # Alone, these speak of the programme or fit any item.
-_NO_SUBJECT = "正解 不正解 質問 問題 答え ヒント 番組 今回 名前 一体 皆 職人 材料 仕事 作業 メンバー"
+_NO_SUBJECT = hashes_of(
+    "正解 不正解 質問 問題 答え ヒント 番組 今回 名前 一体 皆 職人 材料 仕事 作業 メンバー "
+    "こと 事 もの 物 ため ところ とき 時 ほう 方 わけ 訳 人 自分 話"
+)
 _PRESENTS = (
     "正解は|その名[はも]|第[0-9]+位|やっ?て[来き]たのは|訪[れね]たのは|(?:今回|本日|こよい|続いて)[はの]|っていいな"
 )
@@ -150,7 +153,8 @@ def _spans(timeline: Timeline) -> tuple[Indices, Indices]:
     outline, parses, nouns = timeline.outline, timeline.outline.parses, timeline.nouns
     inside = (IS_NOUN | IS_NOUN_SUFFIX)[parses.pos] | (parses.pos == Pos.PREFIX.value)
     inside = (inside | (outline.scripts == Script.KATAKANA.value)) & outline.is_word
-    inside &= ~np.isin(parses.surfaces, _HONORIFICS)
+    honorific = np.append(np.isin(parses.surfaces, _HONORIFICS), False)
+    inside &= ~honorific[:-1]
     katakana = outline.scripts == Script.KATAKANA.value
     inside[1:-1] |= outline.starts_with("・")[1:-1] & katakana[:-2] & inside[2:] & katakana[2:]  # カーサ・レヴェン
     joined = np.concatenate([[False], inside[1:] & inside[:-1], [False]])
@@ -159,7 +163,8 @@ def _spans(timeline: Timeline) -> tuple[Indices, Indices]:
     lengths = parses.morpheme_chars[ends] - parses.morpheme_chars[firsts]
     has_noun = np.searchsorted(nouns.morphemes, firsts) < np.searchsorted(nouns.morphemes, ends)
     kept = has_noun & (lengths <= LONGEST_PHRASE) & ((lengths > 1) | (outline.scripts[firsts] == Script.KANJI.value))
-    kept &= (ends - firsts > 1) | ~np.isin(parses.surfaces[firsts], hashes_of(_NO_SUBJECT))
+    kept &= (ends - firsts > 1) | ~np.isin(parses.surfaces[firsts], _NO_SUBJECT)
+    kept &= ~(honorific[ends] & (parses.pos[firsts] == Pos.PREFIX.value))  # お母 of お母さん is no word
     return firsts[kept], ends[kept]
 
 
