@@ -94,14 +94,14 @@ def _of_voices(timeline: Timeline) -> dict[str, Floats]:
         features[f"{name} in the next 30 s"] = timeline.mean(marked, 0, 30)
     features["narration resumes"] = programmes.narration * (1 - features["narration in the last 30 s"])
     # A studio's talk is dense, and the next item often follows it.
-    before, after = (np.log1p(timeline.total(1.0 * outline.lengths, *span)) for span in ((45, 0), (0, 45)))
+    before, after = (np.log1p(timeline.total(outline.lengths, *span)) for span in ((45, 0), (0, 45)))
     features["speech thins out"] = np.clip(before - after, 0, 1)
     features["narration after dense talk"] = features["narration resumes"] * np.clip(before - 5, 0, 1)
     return features
 
 
 def _of_phrases(timeline: Timeline) -> dict[str, Floats]:
-    features = {}
+    features: dict[str, Floats] = {}
     for name, pattern in (
         ("moves on", _MOVES_ON),
         ("new time", _NEW_TIME),
@@ -112,7 +112,7 @@ def _of_phrases(timeline: Timeline) -> dict[str, Floats]:
         ("answers", _ANSWERS),
     ):
         said = timeline.match(pattern)
-        features[name] = 1.0 * said
+        features[name] = said.astype(np.float64)
         features[f"{name} before"] = timeline.shifted(said, -1)
         features[f"{name} in the last 30 s"] = np.minimum(timeline.total(said, 30, 0), 1)
         features[f"{name} in the last 90 s"] = np.minimum(timeline.total(said, 90, 0), 1)
@@ -125,7 +125,7 @@ def word_places(timeline: Timeline) -> dict[str, tuple[Indices, Indices]]:
     outline = timeline.outline
     words = np.flatnonzero(outline.is_word)
     sentences = outline.sentence_of[words]
-    places = {
+    places: dict[str, tuple[Indices, Indices]] = {
         "first": (timeline.rows, outline.first_word(timeline.rows)),
         "in the sentence": (sentences, words),
         "in the one before": (timeline.programmes.neighbour(sentences, 1), words),

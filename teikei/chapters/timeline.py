@@ -41,7 +41,7 @@ class Timeline:
         """For each sentence, the first that starts so many seconds later (or earlier) or after that."""
         return np.searchsorted(self._clock, self._clock + seconds * _TICKS)
 
-    def total(self, values: Floats | Mask, back: int, on: int) -> Floats:
+    def total(self, values: Floats | Indices | Mask, back: int, on: int) -> Floats:
         """For each sentence, the sum over those from `back` seconds before it to `on` seconds after it."""
         totals = np.concatenate([[0], np.cumsum(np.round(values * 2.0**20).astype(np.int64))])
         firsts, ends = self.reach(-back) if back else self.rows, self.reach(on) if on else self.rows
