@@ -65,7 +65,7 @@ def _namesake(rows: Sequence[Row], found: Location, text: str) -> list[Row]:
     """The one row of a gazetteer that the passage is about, if that can be told."""
     if not found.area:
         return list(rows) if len(rows) == 1 else []
-    for area in (found.area, Area(*found.area[:2])):  # type: ignore[arg-type]
+    for area in (found.area, found.area._replace(municipality=None)):
         if agreeing := [row for row in rows if not row["country"] or _area(row).agrees_with(area)]:
             if len(rows) > 1:
                 return agreeing if len(agreeing) == 1 else []
@@ -79,7 +79,7 @@ def _namesake(rows: Sequence[Row], found: Location, text: str) -> list[Row]:
 def _changed(found: Location, row: Row, located_by: str) -> Location:
     """What the row leaves empty stays as it was found, unless it was found in another area."""
     if row["country"] and (area := _area(row)) != found.area:
-        found = Location(*area, found.place_type, *(centre(area) or (None, None)))
+        found = Location.within(area, found.place_type, centre(area), located_by)
     given = {name: row[name] for name in ("place_type", "latitude", "longitude") if row.get(name) is not None}
     return found._replace(**given, located_by=located_by)
 

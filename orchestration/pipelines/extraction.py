@@ -34,7 +34,7 @@ def extract_passages(
 
     job.store.commit(change)
     if count or only is None:
-        learn_places(job.store)
+        learn_places(job.store, whole=only is None)
     return count
 
 

@@ -60,7 +60,7 @@ def decide(name: str, context: Support, descriptions: Iterable[str] = ()) -> Loc
         area = _setting(context) or (Area(JAPAN) if _sounds_japanese(name, context) else None)
         known = entries[0].place_type if whole and not type_ and sum(weights) > rival / 4 else None
         type_ = type_ or known or described_type(*descriptions)
-        return Location(*(area or [None] * 3), type_, *((area and centre(area)) or (None, None)), area and "context")
+        return Location.within(area, type_, centre(area), "context") if area else Location(place_type=type_)
     entry = max((pair for pair in zip(weights, entries, strict=True) if area.holds(pair[1].area)), key=lambda p: p[0])[
         1
     ]
@@ -83,7 +83,7 @@ def _at_entry(entry: Entry, area: Area, whole: bool, type_: str | None, context:
         narrower = _setting(within)
         if narrower and narrower.depth > area.depth:
             area, point, by_name = narrower, centre(narrower), False
-    return Location(*area, type_, *(point or (None, None)), "name" if by_name else "context")
+    return Location.within(area, type_, point, "name" if by_name else "context")
 
 
 def _fit(area: Area, context: Support, total: float) -> float:

@@ -1,6 +1,7 @@
 """The places that a programme's sentences name, and how much each naming says of where the programme is."""
 
 import re
+from collections import Counter
 from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
@@ -21,6 +22,7 @@ _ENDS_NAME = np.zeros(0x10000, np.bool_)  # after these, 松本 or 平等 is no 
 _ENDS_NAME[[ord(char) for char in "市町村区県城寺院社宮駅湖峠港"]] = True
 _LONGEST = 20  # characters
 _MOST_MEANINGS = 8
+_CLEAR = 0.9  # a share that nothing nearby could overturn
 _RECENT, _IN_VIEW = 4, 8.0  # a meaning in the prefecture of one of the last few mentions is so much likelier
 
 # What follows a name, and the weight that this gives it.
@@ -83,7 +85,7 @@ def find_mentions(outline: Outline, programmes: Indices) -> dict[int, list[Menti
 
 def _in_view_of(earlier: list[Mention], areas: Shares) -> Shares:
     """After 知多半島, 美浜町 is the one in 愛知県."""
-    if len(areas) == 1:
+    if areas[0][1] > _CLEAR:
         return areas
     recent = {mention.areas[0][0][:2] for mention in earlier if mention.areas[0][1] > 0.6}
     weights = sorted(
@@ -102,5 +104,8 @@ def _read(text: str) -> tuple[float, bool, Shares] | None:
         return None
     total = sum(one.weight for one in entries)
     weight = _ADDRESS_WEIGHT if address else 1.0 if whole else _STEM_WEIGHT
+    shares = Counter[Area]()
+    for one in entries:
+        shares[one.area] += one.weight / total  # type: ignore[assignment]
     # An obscure name more often means something that the gazetteer lacks.
-    return weight * total / (total + _OBSCURE), address, tuple((one.area, one.weight / total) for one in entries)
+    return weight * total / (total + _OBSCURE), address, tuple(shares.most_common())

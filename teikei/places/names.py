@@ -17,6 +17,7 @@ _UNITS = tuple("都道府県市区町村州省")
 _AROUND = re.compile("^旧(?=..)|(?<=[城邸寺院所校宮関敷])(?:跡|址|跡地)$|(?<=[城])(?:下|下町|内)$")
 # How well the area that a name starts with tells where the thing is. 掛川城 is in 掛川; 伊勢屋 may be anywhere.
 _TRUST = {"castle": 1.0, "transport": 0.5, "museum": 0.7, "park": 0.5, "area": 0.7, "temple": 0.03, "shop": 0.02}
+_MOST_HINTED = 30.0  # a country's name is no better a hint than a city's: スペイン食堂
 _USUAL_TRUST = 0.15
 _ELSEWHERE = re.compile(
     "邸|屋敷|家|氏|天皇|上皇|法皇|^[院殿様君守]|さん|先生"
@@ -50,7 +51,7 @@ def meanings(name: str) -> Meanings:
     if not found or not rest or address or name[start - 1] == " ":
         return Meanings(found, bool(found) and not rest, address or bool(found and rest))
     trust = 0 if _ELSEWHERE.search(rest) else _TRUST.get(named_type(rest) or "", _USUAL_TRUST)
-    return Meanings(tuple(one._replace(weight=one.weight * trust) for one in found if trust))
+    return Meanings(tuple(one._replace(weight=min(one.weight, _MOST_HINTED) * trust) for one in found if trust))
 
 
 def _is_address(text: str, entry: Entry) -> bool:

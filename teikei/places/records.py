@@ -32,7 +32,7 @@ class Area(NamedTuple):
 
     @property
     def depth(self) -> int:
-        return 3 - self.count(None)  # type: ignore[arg-type]
+        return 3 - self.count(None)
 
     def holds(self, other: "Area") -> bool:
         """An area holds itself."""
@@ -52,6 +52,11 @@ class Location(NamedTuple):
     latitude: float | None = None
     longitude: float | None = None
     located_by: str | None = None
+
+    @classmethod
+    def within(cls, area: Area, place_type: str | None, point: tuple[float, float] | None, by: str) -> "Location":
+        latitude, longitude = point or (None, None)
+        return cls(area.country, area.prefecture, area.municipality, place_type, latitude, longitude, by)
 
     @property
     def area(self) -> Area | None:
