@@ -55,7 +55,7 @@ def _judged(archive: Archive, passages: pa.Table, corrections: Mapping[str, Sequ
         right |= {field: label[field] for field in ("programme", "kind", "start", "end")}
         name = label["given_name"] or label["name"]
         if label["kind"] == "place" and name != right.get("name"):
-            right |= renamed(Location(*map(right.get, Location._fields)), name)._asdict()
+            right |= renamed(Location._make(map(right.get, Location._fields)), name)._asdict()
         right["name"] = name
         kept.append(right)
     programmes = sorted(archive.rows(mended), key=lambda rows: rows.segment) if mended else []
