@@ -1,8 +1,8 @@
-"""Times `teikei search`, start-up included, on a store's results copied up to a million passages.
+"""Times the search index on a store's results, copied up to a million passages.
 
     uv run python benchmarks/search.py STORE NEW_FOLDER
 
-STORE is a folder in which `teikei extract` has run.
+STORE is a folder in which `teikei extract` has run. Each time is given by the processor and by the clock.
 """
 
 import os
@@ -12,6 +12,8 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,80 +21,115 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from orchestration.archive.programmes import Archive
-from orchestration.archive.publishing import result_files
+from orchestration.archive.publishing import published_runs
+from orchestration.archive.search.fields import FACETS
+from orchestration.archive.search_index import open_index
+from orchestration.services.labels import VerdictSpec, save_verdict
+from orchestration.services.search.filters import Filters
+from orchestration.services.search.searching import SearchSpec, search
 from orchestration.services.selection import Selection
 from schemas.manifest import Manifest
 from schemas.tables import RESULT_FILES
+from teikei.labels import Label
 from teikei.versions import BINS
 from workers.store import Store
 from workers.store.index import append_index, read_index
 
-PASSAGES = 1_000_000  # that reach their model's threshold; those below it are copied too
-COMMANDS = [
-    ["--version"],
-    ["search", "京都"],
-    ["search", "大阪城", "--kind", "place"],
-    ["search", "ラーメン屋"],
-    ["search", "京都 庭造り"],
-    ["search", "ル・アーヴル"],
-    ["search", "京都", "--mentions"],
-    ["names", "--limit", "50"],
-]
+PASSAGES = 1_000_000  # that a search can give; their repeats and those below the threshold are copied too
+NIGHT = 300  # programmes
+TEXTS = ["京都", "大阪城", "ラーメン屋", "京都の寺", "静岡県", "京都 庭", "きょうと", "ありがとうございます"]
+SPECS = {text: SearchSpec(text) for text in TEXTS} | {
+    "--type temple": SearchSpec(filters=Filters(place_types=["temple"])),
+    "everything": SearchSpec(),
+}
+COMMANDS = [["--version"], ["search", "京都"], ["names", "京都"], ["names", "--limit", "50"]]
 
 
-def multiply(source: Path, target: Path) -> None:
-    shutil.copytree(source, target)
-    archive, random = Archive(Store(str(target))), np.random.default_rng(0)
-    store, index = archive.store, read_index(archive.store, archive.manifest)
-    index = index.filter(pc.is_valid(index["segment"]))
+def multiply(source: Store, target: Store) -> Callable[[], None]:
+    """Returns a function that adds one night's programmes."""
+    archive, random = Archive(source), np.random.default_rng(0)
+    index = read_index(source, archive.manifest)
+    index = index.filter(pc.is_valid(index["segment"])).sort_by("segment")
     copies = PASSAGES // sum(map(len, Selection(archive).passages())) + 1
-    runs = {key: result_files(archive, key) for key in archive.manifest.latest_results.values()}
-    rows, files = [], {key: [] for key in runs}
-    for copy in range(copies):
-        some = _prefixed(index, f"{copy}-", "source", "programme", "segment")
-        signatures = pa.array([random.bytes(2 * BINS) for _ in range(len(index))])
-        rows.append(some.set_column(some.column_names.index("signature"), "signature", signatures))
-        (target / f"{copy}-segments").symlink_to("segments")
-        for key, segments in runs.items():
-            for segment, file in ((segment, file) for segment, own in segments.items() for file in own):
-                table = _prefixed(store.get_table(file), f"{copy}-", "programme")
-                # A real archive has far more names than copies would.
-                table = _prefixed(table, chr(0x4E00 + copy) if copy % 8 == 1 else "", "name")
-                files[key].append({"segment": f"{copy}-{segment}", "file": store.put_table("results", table)})
+    runs = published_runs(archive)
 
-    def change(manifest: Manifest) -> None:
-        manifest.index = []
-        append_index(store, manifest, pa.concat_tables(rows))
-        for key, own in files.items():
-            manifest.results[key].file = store.put_table("results", pa.Table.from_pylist(own, RESULT_FILES))
+    def add(copy: int, programmes: pa.Table) -> None:
+        segments, folder = set(programmes["segment"].to_pylist()), f"{copy}-"
+        (Path(target.address) / f"{folder}segments").symlink_to("segments")
+        rows = _changed(_changed(programmes, "^", folder, "source", "segment"), "/", f"{folder}/", "programme")
+        # Versions stay versions of one another, and of no other copy.
+        signatures = np.frombuffer(b"".join(rows["signature"].to_pylist()), np.uint16).reshape(-1, BINS)
+        signatures = signatures ^ random.integers(2**16, size=BINS, dtype=np.uint16)
+        rows = rows.set_column(rows.column_names.index("signature"), "signature", pa.array(map(bytes, signatures)))
 
-    store.commit(change)
+        def change(manifest: Manifest) -> None:
+            append_index(target, manifest, rows)
+            for run in runs:
+                listing = target.get_table(manifest.results[str(run.key)].file).to_pylist()
+                for segment, file in ((one, file) for one in segments & set(run.files) for file in run.files[one]):
+                    table = _changed(source.get_table(file), "/", f"{folder}/", "programme")
+                    # A real archive has far more names than copies would.
+                    table = _changed(table, "^", chr(0x4E00 + copy) if copy % 8 == 1 else "", "name")
+                    listing.append({"segment": folder + segment, "file": target.put_table("results", table)})
+                listed = pa.Table.from_pylist(listing, RESULT_FILES)
+                manifest.results[str(run.key)].file = target.put_table("results", listed)
+
+        target.commit(change)
+
+    if not Path(target.address).exists():
+        shutil.copytree(source.address, target.address, copy_function=os.link)
+        for copy in range(1, copies):
+            add(copy, index)
+    return lambda: add(len(list(Path(target.address).glob("*-segments"))) + 1, index[:NIGHT])
 
 
-def _prefixed(table: pa.Table, prefix: str, *columns: str) -> pa.Table:
+def _changed(table: pa.Table, old: str, new: str, *columns: str) -> pa.Table:
     for name in columns:
-        table = table.set_column(
-            table.column_names.index(name), name, pc.binary_join_element_wise(prefix, table[name], "")
-        )
+        column = table[name]
+        column = pc.binary_join_element_wise(new, column, "") if old == "^" else pc.replace_substring(column, old, new)
+        table = table.set_column(table.column_names.index(name), name, column)
     return table
 
 
-def timed(arguments: list[str]) -> tuple[float, float]:
-    """Seconds of the clock, and of the processor."""
-    began, used = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+def timed(name: str, work: Callable[[], object], runs: int = 1) -> None:
+    """Prints the medians."""
+
+    def used() -> float:
+        return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    times = []
+    for _ in range(runs):
+        processor, clock = used(), time.perf_counter()
+        work()
+        times.append((used() - processor, time.perf_counter() - clock))
+    print("{}: {:.3f} s, {:.3f} s".format(name, *map(statistics.median, zip(*times, strict=True))), flush=True)
+
+
+def command(*arguments: str) -> None:
     subprocess.run([sys.executable, "-m", "orchestration", *arguments], check=True, capture_output=True)
-    return time.perf_counter() - began, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - used
 
 
 def main(source: Path, folder: Path) -> None:
-    if not (folder / "store").exists():
-        multiply(source, folder / "store")
-    shutil.rmtree(folder / "cache", ignore_errors=True)
     os.environ.update(TEIKEI_STORE=str(folder / "store"), TEIKEI_CACHE=str(folder / "cache"))
-    print("indexing: {:.1f} s, {:.1f} s of processor".format(*timed(["search", "京都"])))
+    store = Store(str(folder / "store"))
+    add_night = multiply(Store(str(source)), store)
+    timed("the first search", partial(command, "search", "京都"))
+    print(f"its memory: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e3:.0f} MB")
+    print(f"the cache: {sum(file.stat().st_size for file in folder.glob('cache/**/*')) / 1e6:.0f} MB")
+    for name, spec in SPECS.items():
+        name += f" ({search(store, spec._replace(limit=0)).total:,} hits)"
+        timed(name, partial(search, store, spec._replace(limit=50)), 7)
+        timed("  with every facet", partial(search, store, spec._replace(limit=50, facets=FACETS)), 7)
+    castles = SearchSpec("城", limit=4)
+    for hit in search(store, castles).hits.to_pylist():
+        label = Label(hit["programme"], hit["start"], hit["end"], hit["kind"], hit["name"], "no")
+        timed("storing a verdict", partial(save_verdict, store, VerdictSpec(label)))
+        timed("  the search after it", partial(search, store, castles))
+        assert hit not in search(store, castles).hits.to_pylist()
+    add_night()
+    timed(f"indexing {NIGHT} more programmes", partial(open_index, store))
     for arguments in COMMANDS:
-        clock, processor = map(statistics.median, zip(*(timed(arguments) for _ in range(5)), strict=True))
-        print(f"{' '.join(arguments)}: {clock:.2f} s, {processor:.2f} s of processor")
+        timed(f"teikei {' '.join(arguments)}", partial(command, *arguments), 3)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Any
@@ -11,8 +12,8 @@ from teikei.errors import TeikeiError
 
 MAX_PHRASE_CHARS = 100
 # From so many letters on, ー, ッ and spaces don't tell names apart. Below it they do: ビル is not ビール.
-_LONG = 4
-_KANJI = "々\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+LONG = 4
+KANJI = "々\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 # Each group's first letter stands for the rest: old and variant forms that live on in names.
 _SAME_LETTERS = (
     "坂阪 沢澤 浜濱濵 島嶋嶌 崎﨑嵜碕 高髙 竜龍 国國圀 吉𠮷 斎齋斉齊 辺邊邉 広廣 桜櫻 関關 滝瀧 条條 富冨 峰峯 "
@@ -29,22 +30,43 @@ _KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _HIRAGANA = {katakana: hiragana for hiragana, katakana in _KATAKANA.items()}
 _LETTERS = {ord(other): group[0] for group in _SAME_LETTERS for other in group[1:]}
 _SOUNDS = re.compile("|".join(_SAME_SOUNDS))
-_LINKS = "ヶヵケカガ"  # 霞ヶ関, 霞が関
-_LINK = re.compile(f"(?<=[{_KANJI}])[{_LINKS}](?=[{_KANJI}])")
+LINKS = "ヶヵケカガ"  # 霞ヶ関, 霞が関
+_LINK = re.compile(f"[{LINKS}](?<=[{KANJI}].)(?=[{KANJI}])")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_MARKS = r"・･=＝゠.\-‐－'’&"
-_SCRIPTS = [re.compile(f"[{script}]*") for script in (_KANJI, "ァ-ヺー", "ぁ-ゖー", "0-9A-Za-z")]
+MARKS = r"・･=＝゠.\-‐－'’&"
+_SCRIPTS = [re.compile(f"[{script}]*") for script in (KANJI, "ァ-ヺー", "ぁ-ゖー", "0-9A-Za-z")]
 _CONTEXT = 5  # letters on either side that the tokenizer sees
 
 
 def fold(text: str) -> str:
     """The same for every spelling of a name."""
-    text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
-    text = _NOT_LETTERS.sub("", text).lower().translate(_KATAKANA)
-    text = _LINK.sub("ヶ", _SOUNDS.sub(lambda sound: _SAME_SOUNDS[sound[0]], text)).translate(_LETTERS)
+    text = same_letters(same_links(same_sounds(plain(text))))
     short = text.replace("ー", "").replace("ッ", "")
-    return short if len(short) >= _LONG else text
+    return short if len(short) >= LONG else text
+
+
+def plain(text: str) -> str:
+    """Its letters and digits, in lower case and katakana, without accents. The first step of `fold`."""
+    text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    return _NOT_LETTERS.sub("", text).lower().translate(_KATAKANA)
+
+
+def same_sounds(text: str) -> str:
+    return _SOUNDS.sub(lambda sound: _SAME_SOUNDS[sound[0]], text)
+
+
+def same_links(text: str) -> str:
+    return _LINK.sub("ヶ", text)
+
+
+def same_letters(text: str) -> str:
+    return text.translate(_LETTERS)
+
+
+def spaced(text: str) -> str:
+    """With a space between the dictionary's words."""
+    return str(tagger("-Owakati").parse(text))
 
 
 class Phrase:
@@ -56,27 +78,27 @@ class Phrase:
         self.text, self.key = unicodedata.normalize("NFKC", text).strip(), fold(text)
         if not self.key:
             raise TeikeiError(f"{text!r} has no letter or digit to search for")
-        self.letters = [_spellings(letter) for letter in self.key]
-        """Every match holds one letter of each of these strings."""
-        long = len(self.key) >= _LONG and "ー" not in self.key and "ッ" not in self.key
+        long = len(self.key) >= LONG and "ー" not in self.key and "ッ" not in self.key
         own_marks = "".join(re.escape(mark) for mark in "".join(_NOT_LETTERS.findall(text + self.text)) if mark > " ")
         gap = ""
         if long or _NOT_LETTERS.search(self.text):
-            gap = f"[{_MARKS}{own_marks} 、{'ーッっ' * long}]*"
+            gap = f"[{MARKS}{own_marks} 、{'ーッっ' * long}]*"
         elif _SCRIPTS[1].fullmatch(self.key):
             gap = "[・=]?"
-        self.pattern = gap.join(f"[{letter}]{_tail(letter, gap)}" for letter in self.letters) + "ー?" * long
+        self.pattern = gap.join(f"[{letter}]{_tail(letter, gap)}" for letter in map(_spellings, self.key)) + "ー?" * long
         """Finds every spelling and a little more, in Python and in RE2."""
         self._regex = re.compile(self.pattern)
 
     def find(self, text: str) -> tuple[int, int] | None:
-        """The first place where it stands as whole words: 京都 is not in 東京都."""
+        return next(self.spans(text), None)
+
+    def spans(self, text: str) -> Iterator[tuple[int, int]]:
+        """Each place where it stands as whole words: 京都 is not in 東京都."""
         position = 0
         while match := self._regex.search(text, position):
-            if self._is_spelled(match[0]) and (len(self.key) >= _LONG or _is_whole(text, *match.span())):
-                return match.span()
+            if self._is_spelled(match[0]) and (len(self.key) >= LONG or _is_whole(text, *match.span())):
+                yield match.span()
             position = match.start() + 1
-        return None
 
     def _is_spelled(self, found: str) -> bool:
         # タイ is not the たい of 食べたい.
@@ -87,7 +109,7 @@ class Phrase:
 @cache
 def _other_spellings() -> dict[str, str]:
     others: dict[str, str] = defaultdict(str, {group[0]: group[1:] for group in _SAME_LETTERS})
-    others["ヶ"] = _LINKS
+    others["ヶ"] = LINKS
     for spelling, sound in _SAME_SOUNDS.items():
         others[sound[-1]] += spelling[len(sound) - 1]
     # Capitals, accents and compatibility ideographs.
@@ -125,12 +147,13 @@ def _run(text: str) -> str:
 
 @lru_cache(maxsize=2**16)
 def _word_edges(text: str) -> frozenset[int]:
-    return frozenset(accumulate(map(len, _tagger().parse(text).split()), initial=0))
+    return frozenset(accumulate(map(len, spaced(text).split()), initial=0))
 
 
 @cache
-def _tagger() -> Any:
+def tagger(output: str) -> Any:
+    """Threads may share it as long as they ask only for strings, since fugashi holds the GIL until it has one."""
     import fugashi
     import unidic_lite
 
-    return fugashi.GenericTagger(f'-Owakati -r "{unidic_lite.DICDIR}/mecabrc" -d "{unidic_lite.DICDIR}"')
+    return fugashi.GenericTagger(f'{output} -r "{unidic_lite.DICDIR}/mecabrc" -d "{unidic_lite.DICDIR}"')

@@ -6,11 +6,10 @@ import pyarrow as pa
 import pytest
 
 from orchestration.archive.programmes import Archive
-from orchestration.archive.search_index import open_index
 from orchestration.cli.running import foreground_job
 from orchestration.pipelines.ingest.parsing import ingest_paths
 from orchestration.services.search.filters import Filters
-from orchestration.services.search.hits import find_hits
+from orchestration.services.search.searching import SearchSpec, search
 from orchestration.services.selection import Selection
 from schemas.manifest import Results
 from schemas.tables import RESULT_FILES
@@ -126,7 +125,7 @@ def published(store):
 
 
 def search_passages(store, text, filters=None, limit=None):
-    return find_hits(open_index(store), text, filters or Filters(), limit)
+    return search(store, SearchSpec(text, filters or Filters(), limit)).hits
 
 
 def _passage(programme, first, last, kind, name, score):

@@ -7,7 +7,6 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from orchestration.archive.hidden_names import HiddenNames
 from orchestration.archive.labels import by_version, placed_labels
 from orchestration.archive.programmes import Archive
 from schemas.messages import Rows
@@ -32,11 +31,7 @@ def read_corrections(archive: Archive, kinds: Collection[str]) -> dict[str, list
 
 
 def corrected(archive: Archive, passages: pa.Table, corrections: Mapping[str, Sequence[Row]]) -> pa.Table:
-    """Without wrong passages and hidden names, and with right passages as the reviewer left them. The order is lost."""
-    return HiddenNames(archive).left_of(_judged(archive, passages, corrections))
-
-
-def _judged(archive: Archive, passages: pa.Table, corrections: Mapping[str, Sequence[Row]]) -> pa.Table:
+    """Without wrong passages, and with right ones as the reviewer left them. The order is lost."""
     if not corrections:
         return passages
     touched = pc.is_in(passages["programme"], pa.array(list(corrections), pa.string()))

@@ -1,30 +1,24 @@
 """Finds the passages whose text a series repeats: its opening, its recaps and its promotions.
 
-Nothing is stored: the search index compares the passages that are there, and a request chooses among those it wants.
+The search index compares the passages that are there, and a request chooses among those it wants.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice, pairwise
-
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-
-from teikei.arrays import Indices, Mask
-
-# For each passage. `wording` is shared by those of one series, kind, name and letters. `fuller` is a wording that holds
-# most of this one. Either is -1 for none. `aired` is its programme's place in order of date, then id.
-RECURRENCE = ("wording", "fuller", "aired")
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 # With fewer letters than this beside the name, two programmes say the same by chance: ここは東京です。
 _LEAST_LETTERS = 10
 _MOSTLY = 0.75  # a name card over other words is no repeat
 _PIECE = 4  # letters
 _MOST_RIVALS = 4  # that share the letters beside the name, so that time stays linear
-_ROWS_AT_ONCE = 50_000
 _NOT_LETTERS = re.compile(r"[\W_]+")
+
+
+class Recurrence(NamedTuple):
+    wording: int  # shared by the passages that repeat one another: the least of their ids
+    turn: int  # of its programme among theirs; the lowest is given
 
 
 def wording_of(text: str, name: str) -> str | None:
@@ -33,65 +27,47 @@ def wording_of(text: str, name: str) -> str | None:
     return letters if len(letters.replace(_NOT_LETTERS.sub("", name), "")) >= _LEAST_LETTERS else None
 
 
-def recurrence(passages: Mapping[str, pa.Array], programmes: pa.Table, names: pa.Array) -> dict[str, pa.Array]:
-    """The columns of RECURRENCE. A passage's `programme` and `name` are row numbers in the other two."""
-    owners = passages["programme"].to_numpy()
-    series = programmes["series"].combine_chunks().dictionary_encode("encode").indices.to_numpy()[owners]
-    kinds = passages["kind"].dictionary_encode().indices.to_numpy()
-    sure = np.asarray(pc.greater_equal(passages["score"], pc.fill_null(passages["threshold"], 0.0)))
-    wordings, fuller = np.full((2, len(owners)), -1, np.int32)
-    for batch in _in_several_programmes([series, kinds, passages["name"].to_numpy()], owners):
-        rows = np.concatenate(batch)
-        texts = iter(passages["text"].take(rows).to_pylist())
-        spelt = names.take(passages["name"].take([own[0] for own in batch])).to_pylist()
-        for own, name in zip(batch, spelt, strict=True):
-            letters = [wording_of(next(texts), name) for _ in own]
-            wordings[own], fuller[own] = _compare(own.tolist(), letters, sure[own].tolist(), _NOT_LETTERS.sub("", name))
-    order = pc.sort_indices(programmes, [("date", "ascending"), ("programme", "ascending")]).to_numpy()
-    aired = np.argsort(order).astype(np.int32)[owners]
-    return dict(zip(RECURRENCE, map(pa.array, (wordings, fuller, aired)), strict=True))
+def recurrence(passages: Sequence[Mapping[str, Any]], shown: Sequence[bool]) -> list[Recurrence | None]:
+    """For passages of one series, kind and name. None for one that no other programme repeats.
+
+    Those that are `shown` by default come first, then the fullest, then the earliest.
+    """
+    name = passages[0]["name"]
+    texts = [wording_of(passage["text"], name) or "" for passage in passages]
+    fullest = _fullest(texts, shown, _NOT_LETTERS.sub("", name))
+    alike = defaultdict(list)
+    for row, text in enumerate(texts):
+        alike[fullest[text]].append(row)
+
+    def precedence(row: int) -> tuple[bool, bool, str, str]:
+        return not shown[row], fullest[texts[row]] != texts[row], passages[row].get("date", "~"), owners[row]
+
+    owners = [passage["programme"] for passage in passages]
+    found: list[Recurrence | None] = [None] * len(passages)
+    for rows in alike.values():
+        turns: dict[str, int] = {}
+        for row in sorted(rows, key=precedence):
+            turns.setdefault(owners[row], len(turns))
+        wording = min(passages[row]["id"] for row in rows)
+        for row in rows if len(turns) > 1 else ():
+            found[row] = Recurrence(wording, turns[owners[row]])
+    return found
 
 
-def told_by(passages: pa.Table, wanted: Mask) -> Indices:
-    """For each wanted passage, the wanted wording that another programme has earlier or more fully; else -1."""
-    rows = np.flatnonzero(wanted & (passages["wording"].to_numpy() >= 0))
-    wordings, fuller, aired = (passages[name].to_numpy()[rows] for name in RECURRENCE)
-    never = np.iinfo(np.int32).max
-    first_aired = np.full(len(wanted) + 1, never, np.int32)  # by wording; the last is for -1
-    np.minimum.at(first_aired, wordings, aired)
-    elsewhere = (first_aired[fuller] != never) & (first_aired[fuller] != aired)
-    tellers = np.full(len(wanted), -1, np.int32)
-    tellers[rows] = np.select([elsewhere, aired > first_aired[wordings]], [fuller, wordings], -1)
-    return tellers
-
-
-def _in_several_programmes(keys: Sequence[Indices], programmes: Indices) -> Iterator[list[Indices]]:
-    """In batches, each set of rows that have the same keys and are not all of one programme."""
-    order = np.lexsort([programmes, *keys])
-    changes = np.any([np.diff(key[order]) != 0 for key in keys], axis=0)
-    edges = np.concatenate([[0], np.flatnonzero(changes) + 1, [len(order)]]) if len(order) else np.zeros(1, np.int64)
-    several = programmes[order[edges[:-1]]] != programmes[order[edges[1:] - 1]]
-    firsts, ends = edges[:-1][several], edges[1:][several]
-    cuts = np.flatnonzero(np.diff(np.cumsum(ends - firsts) // _ROWS_AT_ONCE, prepend=-1))
-    for low, high in pairwise([*cuts.tolist(), len(firsts)]):
-        yield [order[first:end] for first, end in zip(firsts[low:high].tolist(), ends[low:high].tolist(), strict=True)]
-
-
-def _compare(rows: list[int], texts: list[str | None], sure: list[bool], name: str) -> tuple[list[int], list[int]]:
-    """The `wording` and `fuller` of one name's passages. A wording is known by one of its rows."""
-    wordings = {text: row for text, row in zip(texts, rows, strict=True) if text}
+def _fullest(texts: Sequence[str], sure: Sequence[bool], name: str) -> dict[str, str]:
+    """For each text, the one that holds most of it, or else itself."""
     shown = {text for text, reaches in zip(texts, sure, strict=True) if reaches}
-    fuller: dict[str, int] = {}
+    fullest = {text: text for text in texts}
     beside: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for text in sorted(wordings, key=lambda text: (text not in shown, -len(text), text)):
+    for text in sorted(fullest, key=lambda text: (text not in shown, -len(text), text)):
         before, _, after = text.partition(name) if name and name in text else ("", "", text)
         rivals = [beside[side] for side in ((before[-_PIECE:], ""), ("", after[:_PIECE])) if any(side)]
         if longer := next((other for own in rivals for other in own if _holds_most(other, text)), None):
-            fuller[text] = wordings[longer]
+            fullest[text] = longer
         else:
             for own in rivals:
                 own[_MOST_RIVALS - 1 :] = [text]
-    return [wordings.get(text or "", -1) for text in texts], [fuller.get(text or "", -1) for text in texts]
+    return fullest
 
 
 def _holds_most(other: str, text: str) -> bool:

@@ -1,76 +1,126 @@
-"""The stored passages as one memory-mapped file in this machine's cache, named by all that it was made from."""
+"""Opens the search index, having brought it up to date with the store."""
 
+import shutil
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from functools import cached_property
+from pathlib import Path
 
-import pyarrow as pa
-
-from orchestration.archive.recurring import RECURRENCE
+from orchestration.archive.aliases import Aliases, read_aliases
+from orchestration.archive.search.fields import INDEX_FORMAT, Part
+from orchestration.archive.search.snapshot import Snapshot
 from schemas.manifest import Manifest
-from schemas.packing import unpack_table
-from teikei.errors import NotFound
-from workers.cache import cached
+from teikei.errors import NotFound, Unavailable
+from workers.cache import changing_index, index_folder
 from workers.store import Store, digest
 
-# Raise it whenever `index_building` or `teikei.spelling.fold` would write something else.
-INDEX_FORMAT = 5
-_SOURCES = {"index", "labels", "catalogue", "series_genres", "results", "latest_results", "places", "learned_places"}
-_QUICKLY_INDEXED = 20_000  # files
+# What the index is made from: the fields of the manifest behind each source.
+SOURCES = {
+    "programmes": {"index"},
+    "catalogue": {"catalogue"},
+    "genres": {"series_genres"},
+    "results": {"results", "latest_results"},
+    "labels": {"labels", "index", "latest_results"},
+    "places": {"places", "learned_places"},
+}
+_OF_CAPTIONS = ("programmes", "catalogue", "genres")
+_QUICKLY_INDEXED = 2000  # files
+
+OnIndexing = Callable[[int], None]  # is told how many programmes are about to be indexed, if that will take a while
 
 
-class Index(NamedTuple):
-    store: Store
-    manifest: Manifest
-    passages: pa.Table  # those that reach their threshold, then the rest; `programme` and `name` are row numbers
-    # Each with its catalogue entry and where its sentences are. Versions share a `group`, which is -1 for a lone one.
-    programmes: pa.Table
-    names: pa.Table  # each spelling, its folded `key`, and the `group` that it shares with other forms of its address
+class Index(Snapshot):
+    """A snapshot, with the state of the store that it shows."""
 
-    def records(self, rows: object) -> pa.Table:
-        """These passages, with the columns that `orchestration.archive.results.read_passages` gives."""
-        table = self.passages.take(rows).drop_columns(["threshold", "item", "telling", *RECURRENCE])
-        carried = self.catalogue(table["programme"])
-        table = table.set_column(0, "programme", carried["programme"])
-        table = table.set_column(2, "name", self.names["name"].take(table["name"]))
-        columns = {name: table[name] for name in table.column_names} | {"text": table["text"].cast(pa.string())}
-        return pa.table(columns | {name: carried[name] for name in carried.column_names})
+    def __init__(self, folder: Path, store: Store, manifest: Manifest) -> None:
+        super().__init__(folder)
+        self.store, self.manifest = store, manifest
 
-    def catalogue(self, programmes: object) -> pa.Table:
-        return self.programmes.drop_columns(["segment", "first_row", "sentences", "extracted", "group"]).take(
-            programmes
-        )
-
-    def unextracted(self) -> int:
-        """How many programmes no model has read."""
-        return int((~self.programmes["extracted"].to_numpy()).sum())
+    @cached_property
+    def aliases(self) -> Aliases:
+        return read_aliases(self.store, self.manifest)
 
 
-def open_index(store: Store, on_building: Callable[[], None] | None = None) -> Index:
-    """Built first, if anything has changed since it last was."""
-    manifest = store.manifest()
+_open: dict[Path, Index] = {}
+
+
+def open_index(store: Store, part: Part = Part.PASSAGES, on_indexing: OnIndexing | None = None) -> Index:
+    """Never stale. While the store is unchanged, this costs a reading of its manifest."""
+    manifest, folder = store.manifest(), _folder(store, part)
     if not manifest.index:
         raise NotFound(f"{store.address} holds no programmes. Run `teikei extract FOLDER`, or set TEIKEI_STORE.")
-
-    def build() -> pa.Buffer:
-        if on_building and _is_large(manifest):
-            on_building()
-        from orchestration.archive.index_building import build_index
-
-        return build_index(store, manifest)
-
-    state = digest(manifest.model_dump_json(include=_SOURCES).encode())
-    packed = unpack_table(cached(f"search-{INDEX_FORMAT}-{state}", build, store))
-    return Index(store, manifest, *(pa.Table.from_struct_array(column.chunk(0).values) for column in packed.columns))
+    if (index := _open.get(folder)) is None or index.manifest != manifest:
+        index = _if_current(store, manifest, part) or _updated(store, part, on_indexing)
+        _open[folder] = index
+    return index
 
 
-def prepare_index(store: Store, whole: bool = False) -> None:
-    """Spares the next search the wait. A large archive is indexed only after a job on the `whole` of it."""
-    manifest = store.manifest()
-    if manifest.index and manifest.latest_results and (whole or not _is_large(manifest)):
-        with suppress(OSError):  # a search will report a cache that can't be written
+def prepare_index(store: Store, *parts: Part) -> None:
+    """After a job: spares the next search the wait for these parts, and for any other that has been built."""
+    for part in Part:
+        if part in parts or _is_built(store, part):
+            with suppress(OSError, NotFound, Unavailable):  # a search will report it
+                open_index(store, part)
+
+
+def refresh_index(store: Store) -> None:
+    """After a verdict, which must not wait for a large archive's first index."""
+    if is_at_hand(store, Part.PASSAGES) and store.manifest().latest_results:
+        with suppress(OSError, NotFound, Unavailable):
             open_index(store)
 
 
-def _is_large(manifest: Manifest) -> bool:
-    return sum(file.rows for file in manifest.index) > _QUICKLY_INDEXED
+def is_at_hand(store: Store, part: Part) -> bool:
+    """Whether it has been built, or can be in a few seconds."""
+    return _is_built(store, part) or sum(file.rows for file in store.manifest().index) <= _QUICKLY_INDEXED
+
+
+def _is_built(store: Store, part: Part) -> bool:
+    return any(_folder(store, part).glob("*.store"))
+
+
+def _folder(store: Store, part: Part) -> Path:
+    return index_folder(store) / f"{part}-{INDEX_FORMAT}"
+
+
+def _tokens(manifest: Manifest, part: Part) -> dict[str, str]:
+    return {
+        source: digest(f"{source} {manifest.model_dump_json(include=SOURCES[source])}".encode())
+        for source in (_OF_CAPTIONS if part == Part.CAPTIONS else SOURCES)
+    }
+
+
+def _if_current(store: Store, manifest: Manifest, part: Part) -> Index | None:
+    with suppress(ValueError):
+        index = Index(_folder(store, part), store, manifest)
+        if index.state.get("tokens") == _tokens(manifest, part) and not index.state.get("unfinished"):
+            return index
+    return None
+
+
+def _updated(store: Store, part: Part, on_indexing: OnIndexing | None) -> Index:
+    from orchestration.archive.search.updating import update  # it loads the kernels
+
+    folder = _folder(store, part)
+    with changing_index(store, part):
+        manifest = store.manifest()  # whoever held the lock may have indexed a later one than was asked for
+        if index := _if_current(store, manifest, part):
+            return index
+        for other in folder.parent.glob(f"{part}-*"):
+            if other != folder or not _is_sound(folder):
+                shutil.rmtree(other)
+        folder.mkdir(exist_ok=True)
+        try:
+            update(store, manifest, folder, part, _tokens(manifest, part), on_indexing)
+            return Index(folder, store, manifest)
+        except ValueError as error:  # tantivy's only error, for a full disk too
+            raise Unavailable(
+                f"The search index in {folder} can't be written: {error}. Free some space or delete it, and try again."
+            ) from error
+
+
+def _is_sound(folder: Path) -> bool:
+    """A cleaner of caches may have taken some of its files."""
+    with suppress(ValueError):
+        return all((folder / f"{token}.marks").exists() for token in Snapshot(folder).state.get("tokens", {}).values())
+    return False

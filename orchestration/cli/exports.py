@@ -2,18 +2,20 @@
 
 import os
 import sys
+from dataclasses import replace
 from math import isnan
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from orchestration.cli.options import Genre, Kinds, MinScore, Output, Repeats, Series, Since, Until
+from orchestration.cli.options import Areas, Mentions, PlaceTypes, Speaker, Genre, Kinds, MinScore, Output, Repeats, Series, Since, Until
 from orchestration.cli.output import check_output, chosen_format, counted, existing_store, opened, output_file, say
 from teikei.exports import HANDLES, MIN_LENGTH
 
 if TYPE_CHECKING:
     from orchestration.services.exports import Content, Exported
+    from orchestration.services.search.filters import Filters
     from orchestration.services.selection import Selection
 
 app = typer.Typer()
@@ -40,6 +42,10 @@ def export(
     trailers: Annotated[bool, typer.Option("--trailers", "--trailer", help="Trailers' lines, not passages.")] = False,
     chapters: Annotated[bool, typer.Option("--chapters", help="Chapters, not passages.")] = False,
     search: Annotated[str | None, typer.Option(help="Only what `teikei search` finds, best first.")] = None,
+    in_: Areas = None,
+    type_: PlaceTypes = None,
+    speaker: Speaker = None,
+    mentions: Mentions = False,
     kind: Kinds = None,
     series: Series = None,
     since: Since = None,
@@ -58,6 +64,7 @@ def export(
     """Write stored passages, chapters or trailers for spreadsheets, databases, players, archives and editors."""
     from orchestration.services.exports import ExportSpec, export_file, export_folder, formats_of
     from teikei.exports.formats import Settings
+    from orchestration.services.search.filters import Filters
 
     if trailers and chapters:
         raise typer.BadParameter("export trailers or chapters, but not both", param_hint="--chapters")
@@ -69,13 +76,14 @@ def export(
         raise typer.BadParameter(f"only trailers have a {format_}; add --trailers", param_hint="--format")
     chosen = (format_ or "jsonl") if folder else chosen_format(format_, path, extensions)
     spec = ExportSpec(chosen, Settings(handles=handles, min_length=min_length), content, limit or None)
-    selection = _selection(programmes, search, kind, series, since, until, min_score, genre, repeats)
+    filters = Filters(kind or (), series or (), since, until, min_score, genre, repeats, in_ or (), type_ or ())
+    selection = _selection(programmes, search, replace(filters, speaker=speaker, mentions=mentions))
     if folder:
         exported = export_folder(selection, spec, folder)
     else:
         with opened(path) as file:
             exported = export_file(selection, spec, file.buffer)
-    _say_outcome(exported, content)
+    _say_outcome(exported, content, selection.search is not None)
 
 
 @app.command()
@@ -97,6 +105,7 @@ def report(
     """Write one HTML page, which needs no network, of the stored results and their models."""
     from orchestration.archive.programmes import Archive
     from orchestration.services.report.pages import model_report, programme_report
+    from orchestration.services.search.filters import Filters
 
     check_output(output, formats={"html": (".html", ".htm")})
     if model and (
@@ -106,7 +115,8 @@ def report(
     if model:
         page = model_report(Archive(existing_store()), model, title)
     else:
-        selection = _selection(programmes, search, kind, series, since, until, min_score, genre, repeats)
+        filters = Filters(kind or (), series or (), since, until, min_score, genre, repeats)
+        selection = _selection(programmes, search, filters)
         page = programme_report(selection, title, transcripts, say)
         _say_unread(len(selection.unread()))
     output = output or (_REPORT_AT_A_TERMINAL if sys.stdout.isatty() else None)
@@ -116,33 +126,19 @@ def report(
         say(f"Open {output} in a browser ({output.stat().st_size / 1e6:.1f} MB).")
 
 
-def _selection(
-    programmes: list[str] | None,
-    search: str | None,
-    kinds: list[str] | None,
-    series: list[str] | None,
-    since: str | None,
-    until: str | None,
-    min_score: float | None,
-    genre: str | None,
-    repeats: bool,
-) -> "Selection":
+def _selection(programmes: list[str] | None, search: str | None, filters: "Filters") -> "Selection":
     from orchestration.services.exports import select
-    from orchestration.services.search.filters import Filters
 
-    if programmes and (search is not None or series or since or until or genre):
-        raise typer.BadParameter(
-            "name programmes, or choose them by --search, --series, --genre and dates, but not both"
-        )
-    filters = Filters(kinds or (), series or (), since, until, min_score, genre, repeats)
+    if programmes and (search is not None or filters.choose_programmes or filters.need_search):
+        raise typer.BadParameter("name programmes, or choose them by --search and its filters, but not both")
     return select(existing_store(), programmes or (), filters, search)
 
 
-def _say_outcome(exported: "Exported", content: "Content") -> None:
-    noun = {"passages": "passage", "chapters": "chapter", "trailer": "trailer line"}[content]
+def _say_outcome(exported: "Exported", content: "Content", searched: bool) -> None:
+    noun = {"passages": "hit" if searched else "passage", "chapters": "chapter", "trailer": "trailer line"}[content]
     say(f"{counted(exported.written, noun)}.")
     if exported.repeats:
-        say(f"Left out, since their series repeats them: {counted(exported.repeats, noun)}. --repeats gives them too.")
+        say(f"Left out, since their series repeats them: {counted(exported.repeats, 'passage')}. --repeats gives them too.")
     if exported.untimed:
         say(f"Left out, since their captions have no times: {counted(exported.untimed, noun)}.")
     if exported.before_footage:

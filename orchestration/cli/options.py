@@ -33,3 +33,11 @@ Since = Annotated[str | None, typer.Option(help="From this date: 2024, 2024-03 o
 Until = Annotated[str | None, typer.Option(help="Up to the end of this year, month or day.")]
 Title = Annotated[str | None, typer.Option(help="Add an end tag with this title. Default: the catalogue's.")]
 AirTime = Annotated[str | None, typer.Option(help="Add an end tag with this air time, as it is to be shown.")]
+Areas = Annotated[
+    list[str] | None, typer.Option("--in", help="Only places in this country, prefecture or town. May be repeated.")
+]
+PlaceTypes = Annotated[
+    list[str] | None, typer.Option("--type", help="Only this sort of place: temple, castle, shop… May be repeated.")
+]
+Speaker = Annotated[str | None, typer.Option(help="The scenes in which this person speaks, in place of passages.")]
+Mentions = Annotated[bool, typer.Option("--mentions", help="Also every sentence that holds the text.")]

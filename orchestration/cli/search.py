@@ -1,18 +1,19 @@
 """teikei search, teikei names, teikei aliases."""
 
+from collections import Counter
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from orchestration.cli.options import Format, Genre, Kinds, MinScore, Output, Repeats, Series, Since, Until
+from orchestration.cli.options import Areas, Mentions, PlaceTypes, Speaker, Format, Genre, Kinds, MinScore, Output, Repeats, Series, Since, Until
 from orchestration.cli.output import Record, check_output, chosen_format, counted, existing_store, say, write_records
 from orchestration.cli.running import open_store
 
 if TYPE_CHECKING:
-    from orchestration.archive.search_index import Index
-    from orchestration.services.search.mentions import Mentions
+    from orchestration.services.search.searching import Elsewhere, Searched
 
 app = typer.Typer()
 aliases = typer.Typer(no_args_is_help=True, help="Other names that search takes for the same thing.")
@@ -23,8 +24,11 @@ _SHOWN = 50
 
 @app.command()
 def search(
-    text: Annotated[list[str], typer.Argument(help="A name, or any words.", show_default=False)],
-    mentions: Annotated[bool, typer.Option("--mentions", help="Search every sentence, not the passages.")] = False,
+    text: Annotated[list[str] | None, typer.Argument(help="A name, any words, or 京都の寺.", show_default=False)] = None,
+    in_: Areas = None,
+    type_: PlaceTypes = None,
+    speaker: Speaker = None,
+    mentions: Mentions = False,
     kind: Kinds = None,
     series: Series = None,
     since: Since = None,
@@ -36,28 +40,28 @@ def search(
     format_: Format = None,
     output: Output = None,
 ) -> None:
-    """Find stored passages by name or text, best first."""
+    """Find stored passages and chapters by name, text, area or type, best first; or the scenes of a speaker."""
     from orchestration.services.search import searching
     from orchestration.services.search.filters import Filters
 
-    if mentions and (kind or min_score is not None):
-        raise typer.BadParameter("a sentence has no kind or score", param_hint="--mentions")
+    filters = Filters(kind or (), series or (), since, until, min_score, genre, repeats, in_ or (), type_ or ())
+    filters = replace(filters, speaker=speaker, mentions=mentions)
+    if not text and filters == Filters():
+        raise typer.BadParameter("say what to look for, or give a filter such as --in or --speaker", param_hint="TEXT")
     check_output(output, format_)
-    filters = Filters(kind or (), series or (), since, until, min_score, genre, repeats)
     limit = (_SHOWN if limit is None and not output else limit) or None
-    found = searching.search(_index(), searching.SearchSpec(" ".join(text), filters, mentions, limit))
+    store, spec = existing_store(), searching.SearchSpec(" ".join(text or ()), filters, limit)
+    found = searching.search(store, spec, _say_indexing)
+    if found.understood:
+        say(f"Understood as: {found.understood}.")
     records = found.hits.to_pylist()
     if chosen_format(format_, output) == "table":
-        columns = ["programme", "timecode", *(("sort",) if mentions else ("kind", "name", "score")), "text"]
-        write_records(map(_for_table, records), columns, format_, output)
+        rows = list(map(_for_table, records))
+        filled = [name for name in ("where", "score", "sort") if any(row[name] is not None for row in rows)]
+        write_records(rows, ["programme", "timecode", "kind", "name", *filled, "text"], format_, output)
     else:
         write_records(records, found.hits.column_names, format_, output)
-    if found.more:
-        say(f"The first {limit:,}. There are more: --limit 0 gives all.")
-    elif found.mentions:
-        _say_mentions(found.mentions)
-    else:
-        say(f"{counted(len(records), 'mention' if mentions else 'passage')}.")
+    _say_count(found, searching.look_elsewhere(store, spec, found))
     if left_out := sum(record.get("repeats", 0) for record in records):
         say(f"Left out, since their series repeats them: {counted(left_out, 'passage')}. --repeats gives them too.")
     if found.unextracted:
@@ -68,6 +72,9 @@ def search(
 @app.command()
 def names(
     text: Annotated[str | None, typer.Argument(help="Only the names that hold this.", show_default=False)] = None,
+    programme: Annotated[list[str] | None, typer.Option(help="Only this programme's. May be repeated.")] = None,
+    in_: Areas = None,
+    type_: PlaceTypes = None,
     kind: Kinds = None,
     series: Series = None,
     since: Since = None,
@@ -81,13 +88,13 @@ def names(
 ) -> None:
     """List the names of the stored passages, with their counts."""
     from orchestration.services.search.filters import Filters
-    from orchestration.services.search.names import list_names
+    from orchestration.services.search.names import in_programmes, list_names
 
     check_output(output, format_)
-    records = islice(
-        list_names(_index(), Filters(kind or (), series or (), since, until, min_score, genre, repeats), text),
-        limit or None,
-    )
+    store = existing_store()
+    filters = Filters(kind or (), series or (), since, until, min_score, genre, repeats, in_ or (), type_ or ())
+    filters = in_programmes(store, filters, programme or ())
+    records = islice(list_names(filters.open_index(store, _say_indexing), filters, text), limit or None)
     if not write_records(records, ["name", "kind", "passages", "programmes", "spellings"], format_, output):
         say("None.")
 
@@ -120,20 +127,27 @@ def remove_aliases(names: Annotated[list[str], typer.Argument(help="Aliases, or 
     say(f"Aliases removed: {remove_aliases(existing_store(), names):,}.")
 
 
-def _index() -> "Index":
-    from orchestration.archive.search_index import open_index
-
-    return open_index(existing_store(), lambda: say("Indexing, since the store has changed. The next search is quick."))
+def _say_indexing(programmes: int) -> None:
+    say(f"Indexing {counted(programmes, 'programme')}. The next search is quick.")
 
 
 def _for_table(record: Record) -> Record:
-    untimed = f"#{record.get('first_sentence') or record.get('sentence')}"
-    return {**record, "timecode": record["start_timecode"] or untimed, "text": record["snippet"]}
+    where = (record["prefecture"] or "") + (record["municipality"] or "") or record["country"]
+    timecode = record["start_timecode"] or f"#{record['first_sentence']}"
+    return {**record, "timecode": timecode, "where": where, "text": record["snippet"]}
 
 
-def _say_mentions(found: "Mentions") -> None:
-    count = f"{counted(found.sentences, 'mention')} in {counted(found.programmes, 'programme')}"
-    if found.searched < found.of:
-        say(f"No passage. {count}, of the first {found.searched:,}; --mentions searches all {found.of:,}.")
+def _say_count(found: "Searched", elsewhere: "Elsewhere | None") -> None:
+    if found.more:
+        say(f"The first {len(found.hits):,} of {'' if found.exact else 'about '}{found.total:,}. --limit 0 gives all.")
+    elif found.total:
+        kinds = found.hits["kind"].to_pylist()
+        nouns = Counter(kind if kind in ("chapter", "mention", "scene") else "passage" for kind in kinds)
+        say(f"{', '.join(counted(count, noun) for noun, count in nouns.items())}.")
+    elif elsewhere and (mentions := elsewhere.mentions) and mentions.total:
+        about = "" if mentions.exact else "about "
+        say(f"No passage, but {about}{counted(mentions.total, 'mention')}; --mentions lists them.")
     else:
-        say(f"No passage, but {count}; --mentions lists them." if found.sentences else "No passage, and 0 mentions.")
+        say("No passage, and 0 mentions." if elsewhere else "None.")
+    if elsewhere and elsewhere.speaks_in:
+        say(f"Someone of this name speaks in {counted(elsewhere.speaks_in, 'programme')}; --speaker gives the scenes.")

@@ -19,6 +19,6 @@ class Divided(NamedTuple):
 
 def find_chapters(job: Job, spec: ChaptersSpec) -> Divided:
     ingested = chapters_job(job, spec)
-    prepare_index(job.store, whole=not spec.paths)
+    prepare_index(job.store)
     tables = read_chapters(Archive(job.store), ingested.programmes if ingested else None)
     return Divided((row for table in tables for row in table.to_pylist()), ingested)

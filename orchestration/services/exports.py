@@ -88,7 +88,8 @@ def _format(spec: ExportSpec) -> Format:
 
 def _titled(selection: Selection, spec: ExportSpec, programme: str | None) -> Settings:
     searched = selection.search if spec.content == "passages" else None
-    return spec.settings._replace(title=searched or programme or spec.settings.title)
+    title = searched or selection.filters.speaker or programme or spec.settings.title
+    return spec.settings._replace(title=title, reel=searched is not None)
 
 
 class _Records:
@@ -136,7 +137,7 @@ class _Records:
             if not (self.selection.names or self._has_trailers()):
                 raise NotFound("No trailer is stored yet. Run `teikei trailer`, or name a programme.")
             return self.selection.lines(self.settings.handles, self.settings.min_length)
-        if not self.selection.runs:
+        if self.selection.search is None and not self.selection.runs:
             raise NotFound("No passages are stored yet. Run `teikei extract`.")
         return self.selection.passages() if self.selection.search is None else [self.selection.hits]
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from orchestration.archive.models import is_in_use
 from orchestration.archive.programmes import Archive
 from orchestration.archive.results import read_passages
+from orchestration.archive.search.fields import Part
 from orchestration.archive.search_index import prepare_index
 from orchestration.engine.context import Job
 from orchestration.pipelines.ingest.parsing import Ingested
@@ -24,6 +25,6 @@ def extract(job: Job, spec: ExtractSpec, min_score: float | None = None, all_ver
     archive, only = Archive(job.store), ingested.programmes if ingested else None
     trials = [model.name for model in models if not is_in_use(archive.manifest, model)]
     if len(trials) < len(models):
-        prepare_index(job.store, whole=not spec.paths)
+        prepare_index(job.store, Part.PASSAGES)
     tables = read_passages(archive, models, only, min_score, spec.reasons, all_versions, spec.fast)
     return Extraction((row for table in tables for row in table.to_pylist()), ingested, trials)

@@ -129,6 +129,15 @@ def _run(
         with under_lease(job, term, detached, observer=_flower(store, settings, job_id)):
             function, spec = function_and_spec(read_submission(store, job_id))
             function(job, spec)
+            _index_what_it_stored(store)
+
+
+def _index_what_it_stored(store: Store) -> None:
+    from orchestration.archive.search.fields import Part
+    from orchestration.archive.search_index import prepare_index
+
+    if store.manifest().latest_results:
+        prepare_index(store, Part.PASSAGES, Part.CAPTIONS)
 
 
 def _flower(store: Store, settings: Settings, job_id: str) -> Observer | None:

@@ -18,7 +18,7 @@ from orchestration.archive.label_files import Addition, add_judgements, add_labe
 from orchestration.archive.label_rows import never_anywhere, read_judgement
 from orchestration.archive.labels import is_lost, placed_labels, remove_labels
 from orchestration.archive.programmes import Archive
-from orchestration.archive.search_index import prepare_index
+from orchestration.archive.search_index import refresh_index
 from orchestration.archive.sheets import GivenFile, ProgrammeColumn
 from orchestration.archive.stored_labels import StoredLabel, load_labels, load_quotes
 from teikei.errors import NotFound
@@ -67,7 +67,7 @@ def add_files(store: Store, files: Sequence[GivenFile]) -> Added:
     added = _outcome(store, add_label_files(store, sheets) if sheets else Addition([], None))
     add_examples(store, examples)
     added.counts.update(TRAILER for _ in examples)
-    prepare_index(store)
+    refresh_index(store)
     return added
 
 
@@ -93,7 +93,7 @@ def hide(store: Store, names: Sequence[str], kind: str | None = None) -> Added:
     """Gives the names the verdict `never`, as one kind or as any."""
     judgements = [never_anywhere(name, kind or "") for name in names]
     added = _outcome(store, add_judgements(store, lambda *_: judgements))
-    prepare_index(store)
+    refresh_index(store)
     return added
 
 
@@ -102,7 +102,7 @@ def unhide(store: Store, names: Sequence[str], kind: str | None = None) -> int:
     if shown := [name for name in names if not hidden.hiding(name, kind)]:
         raise NotFound(f"{shown[0]!r} is not hidden. `teikei labels list` shows the verdicts `never`.")
     removed = unhide_names(store, names, kind)
-    prepare_index(store)
+    refresh_index(store)
     return removed
 
 

@@ -12,7 +12,7 @@ from orchestration.archive.catalogue import read_catalogue
 from orchestration.archive.chapters import IN_CHAPTER, read_chapters, with_chapters
 from orchestration.archive.programmes import Archive
 from orchestration.archive.publishing import Run, published_runs
-from orchestration.archive.recurring import told_by
+from orchestration.archive.search.fields import all_of
 from orchestration.archive.results import (
     CARRIED,
     FOUND,
@@ -24,7 +24,8 @@ from orchestration.archive.search_index import open_index
 from orchestration.archive.tellings import version_groups
 from orchestration.archive.trailers import read_trailers
 from orchestration.services.search.filters import Filters
-from orchestration.services.search.hits import find_hits
+from orchestration.services.search.repeats import repeats_among
+from orchestration.services.search.searching import SearchSpec, search
 from teikei.chapters.records import CHAPTERS
 from teikei.errors import NotFound
 from teikei.exports import HANDLES, MIN_LENGTH
@@ -67,11 +68,13 @@ class Selection:
                 f"{archive.store.address} holds no programmes. Run `teikei extract FOLDER`, or set TEIKEI_STORE."
             )
         self.archive, self.names, self.filters, self.search = archive, names, filters or Filters(), search
+        if search is None and self.filters.need_search:
+            self.search = ""
 
     @cached_property
     def runs(self) -> list[Run]:
         runs, kinds = published_runs(self.archive), set(map(read_kind, self.filters.kinds))
-        if unknown := kinds - {run.kind for run in runs}:
+        if self.search is None and (unknown := kinds - {run.kind for run in runs}):
             hint = "Use --trailers." if "trailer" in unknown else f"Run `teikei extract --kind {min(unknown)}`."
             raise NotFound(f"No passage of the kind {min(unknown)!r} is stored. {hint}")
         return [run for run in runs if not kinds or run.kind in kinds]
@@ -95,8 +98,7 @@ class Selection:
         if self.search is not None:
             return list(pc.unique(self.hits["programme"]).to_pylist())
         if self.filters.choose_programmes:
-            index = open_index(self.archive.store)
-            return list(index.programmes["programme"].filter(self.filters.programmes(index)).to_pylist())
+            return self.filters.chosen_programmes(open_index(self.archive.store))
         return self.archive.ids
 
     @cached_property
@@ -108,25 +110,26 @@ class Selection:
 
     @cached_property
     def hits(self) -> pa.Table:
-        """The passages that the search finds, best first."""
+        """What the search finds, best first, in the columns of a passage."""
         return self._found.select(PASSAGE_ROWS.names).cast(PASSAGE_ROWS)
 
     @cached_property
     def _found(self) -> pa.Table:
-        return find_hits(open_index(self.archive.store), self.search or "", self.filters)
+        return search(self.archive.store, SearchSpec(self.search or "", self.filters)).hits
 
     def count_repeats(self) -> int:
         """How many passages are left out since their series repeats them."""
-        return len(self._repeats) if self.search is None else sum(self._found["repeats"].to_pylist())
+        return len(self._repeats) if self.search is None else sum(self._found["repeats"].drop_null().to_pylist())
 
     @cached_property
     def _repeats(self) -> pa.Table:
         if self.names or self.filters.repeats or self.search is not None or not self.runs:
             return FOUND.empty_table().select(_PLACE)
-        index = open_index(self.archive.store)
-        rows = np.flatnonzero(told_by(index.passages, self.filters.occurrences(index)) >= 0)
-        table = index.passages.select(_PLACE).take(rows)
-        return table.set_column(0, "programme", index.programmes["programme"].take(table["programme"]))
+        index = self.filters.open_index(self.archive.store)
+        occurrences = self.filters.occurrences(index)
+        left_out = index.every(all_of(repeats_among(index, occurrences, self.filters), occurrences))
+        rows = [{name: record[name] for name in _PLACE} for record in map(index.record, left_out)]
+        return pa.Table.from_pylist(rows, pa.schema(map(FOUND.field, _PLACE)))
 
     def unread(self) -> set[str]:
         """The programmes that no model has read."""

@@ -1,7 +1,9 @@
 """Passages and trailer lines as ranges of frames to cut."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from math import ceil
+from operator import itemgetter
 from typing import NamedTuple
 
 from teikei.exports import END_TAG, HANDLES, MIN_LENGTH, Record
@@ -70,3 +72,20 @@ def _in_spot(row: Record, rate: FrameRate, offset: float) -> Clip:
     first = rate.frame(row["clip_start"] + offset)
     frames = range(first, first + length)
     return Clip(row, rate, frames, frames if is_voice_over(row) else spoken_frames(row, rate, offset))
+
+
+def joined(clips: Sequence[Clip]) -> list[Clip]:
+    """No footage twice: clips that overlap become one, with the place and the record of the first of them."""
+    runs: dict[str, list[tuple[int, Clip]]] = defaultdict(list)  # by programme, in order of time
+    for place, clip in sorted(enumerate(clips), key=lambda one: one[1].frames.start):
+        own = runs[clip.record["programme"]]
+        if own and clip.frames.start < own[-1][1].frames.stop:
+            other_place, other = own.pop()
+            place, record = min((place, clip.record), (other_place, other.record), key=itemgetter(0))
+            clip = Clip(record, clip.rate, _over(clip.frames, other.frames), _over(clip.spoken, other.spoken))
+        own.append((place, clip))
+    return [clip for _, clip in sorted((one for own in runs.values() for one in own), key=itemgetter(0))]
+
+
+def _over(one: range, other: range) -> range:
+    return range(min(one.start, other.start), max(one.stop, other.stop))

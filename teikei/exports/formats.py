@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from teikei.exports import HANDLES, MIN_LENGTH, Record
 from teikei.exports.chapters import find_chapters, webvtt
-from teikei.exports.clips import Clip, cut_clips
+from teikei.exports.clips import Clip, cut_clips, joined
 from teikei.exports.edl import MOST_EVENTS, edl
 from teikei.exports.geojson import geojson
 from teikei.exports.otio import MOST_CLIPS, otio
@@ -30,6 +30,7 @@ class Settings(NamedTuple):
     title: str = "Teikei"
     handles: float = HANDLES
     min_length: float = MIN_LENGTH
+    reel: bool = False  # join the clips that overlap
 
 
 Writer = Callable[[Iterable[pa.Table], Settings, BinaryIO], None]
@@ -103,6 +104,8 @@ def _edl(tables: Iterable[pa.Table], settings: Settings, file: BinaryIO) -> None
 
 def _clips(tables: Iterable[pa.Table], settings: Settings, most: int) -> list[Clip]:
     """One past the most is enough for the writer to refuse."""
+    if settings.reel:
+        return joined(cut_clips(_records(tables), settings.handles, settings.min_length))
     return cut_clips(islice(_records(tables), most + 1), settings.handles, settings.min_length)
 
 

@@ -7,7 +7,8 @@ from orchestration.archive.aliases import add_aliases, read_aliases, remove_alia
 from orchestration.archive.programmes import remove_programmes
 from orchestration.archive.search_index import open_index
 from orchestration.services.demo import SAMPLE
-from orchestration.services.search import mentions
+from orchestration.archive.search.fields import Part
+from orchestration.services.search.searching import SearchSpec, look_elsewhere, search
 from orchestration.services.search.filters import Filters
 from orchestration.services.search.names import list_names
 from teikei.errors import TeikeiError
@@ -49,7 +50,7 @@ def test_best_first(store, text, expected):
 def test_hits_are_the_stored_passages(store):
     (hit,) = search_passages(store, "京都", limit=1).to_pylist()
     assert (hit.pop("match"), hit.pop("snippet"), hit.pop("repeats")) == ("name", hit["text"], 0)
-    assert hit in published(store)
+    assert {name: hit[name] for name in published(store)[0]} in published(store)
     assert search_passages(store, "奈良").schema == search_passages(store, "京都").schema
 
 
@@ -95,22 +96,32 @@ def test_a_faulty_alias_adds_none(store, tmp_path, row):
     assert not read_aliases(store, store.manifest())
 
 
-def test_mentions(store, monkeypatch, tmp_path):
-    found = mentions.find_mentions(open_index(store), "京都", Filters()).to_pylist()
-    assert [(one["programme"][2:6], one["sentence"], one["start"]) for one in found] == [
+def test_mentions_follow_the_passages(store):
+    found = search_passages(store, "京都", Filters(mentions=True)).to_pylist()
+    assert [one["kind"] for one in found] == ["place"] * 4 + ["mention"] * 4
+    assert [(one["programme"][2:6], one["sentence"], one["start"]) for one in found[4:]] == [
         ("2021", 6, 60.123),
         ("2022", 1, 10.123),
         ("2022", 2, 20.123),
         ("2022", 4, 40.123),
     ]
+    assert search_passages(store, "京都", Filters(kinds=["mention"])).to_pylist() == found[4:]
+    assert names(store, "茶", kinds=["mention"]) == ["茶", "茶"]
     remove_programmes(store, ["2021-04-03"])
-    assert mentions.count_mentions(open_index(store), "京都", Filters()) == (3, 1, 2, 2)
-    assert mentions.count_mentions(open_index(store), "京都", Filters(since="2030")) == (0, 0, 0, 0)
-    write_captions(tmp_path / "z.srt", "旅/2021-04-03")
-    ingest(store, tmp_path / "z.srt")
-    monkeypatch.setattr(mentions, "_COUNTED_SENTENCES", 1)
-    monkeypatch.setattr(mentions, "_SAMPLED_SENTENCES", 1)
-    assert mentions.count_mentions(open_index(store), "京都", Filters()) == (1, 1, 1, 3)
+    assert len(names(store, "京都", kinds=["mention"])) == 3
+    assert names(store, "京都", kinds=["mention"], since="2030") == []
+    spec = SearchSpec("香り")
+    assert look_elsewhere(store, spec, search(store, spec)).mentions.total == 1
+
+
+@pytest.mark.parametrize("size", [1, 3])
+def test_pages_make_up_the_whole_list(store, size):
+    for spec in (SearchSpec("京都", Filters(mentions=True)), SearchSpec()):
+        whole = search(store, spec).hits.to_pylist()
+        pages = [search(store, spec._replace(limit=size, offset=at)) for at in range(0, len(whole) + size, size)]
+        assert [hit for page in pages for hit in page.hits.to_pylist()] == whole
+        assert {page.total for page in pages} == {len(whole)}
+        assert [page.more for page in pages] == [True] * (len(pages) - 2) + [False, False]
 
 
 def test_never_stale(store):
@@ -139,16 +150,19 @@ def test_extracting_a_few_files_adds_them_and_hides_none(store, teikei):
 def test_commands(store, teikei):
     assert "00:00:50;02" in teikei("search", "大阪城", "--format", "table").stdout
     done = teikei("search", "掛川", "--limit", "2")
-    assert len(done.stdout.splitlines()) == 2 and "There are more" in done.stderr
+    assert len(done.stdout.splitlines()) == 2 and "The first 2 of 3" in done.stderr
     done = teikei("search", "天守")
-    assert not done.stdout and "1 mention in 1 programme" in done.stderr
+    assert not done.stdout and "but 1 mention" in done.stderr
     assert [one["text"] for one in teikei.records("search", "天守", "--mentions")] == ["白い天守が空に映えます。"]
     assert teikei.records("names", "--limit", "1")[0]["spellings"] == ["京都府京都市", "京都市"]
+    assert [one["name"] for one in teikei.records("names", "--programme", "late", "城")] == ["千代田城", "江戸城"]
+    assert "say what to look for" in teikei("search", status=2).stderr
     assert "teikei extract" in teikei("search", "掛川", status=1, TEIKEI_STORE="nothing").stderr
 
 
 def test_a_search_does_not_load_the_kernels(store, teikei):
-    open_index(store)
+    for part in Part:
+        open_index(store, part)
     command = [sys.executable, "-X", "importtime", "-m", "orchestration", "search", "天守"]
     done = subprocess.run(command, cwd=teikei.folder, env=teikei.env, capture_output=True, text=True, check=True)
     assert "pyarrow" in done.stderr and "numba" not in done.stderr

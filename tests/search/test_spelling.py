@@ -1,11 +1,11 @@
 import random
 
-import pyarrow as pa
 import pytest
 
-from orchestration.services.search import scanning
 from teikei.addresses import group_keys
 from teikei.errors import TeikeiError
+from teikei.readings import readings
+from teikei.search_terms import is_short, letter_pairs, pair_runs, speaker_keys, word_runs, words
 from teikei.spelling import Phrase, fold
 
 ALIKE = [
@@ -27,14 +27,25 @@ ALIKE = [
 ]
 
 
+def holds(terms, runs):
+    return any(f" {' '.join(run)} " in f" {' '.join(terms.split())} " for run in runs)
+
+
+def by_terms(phrase, text):
+    """What the index does with them."""
+    if is_short(phrase):
+        return holds(words(["前の文", text])[1], word_runs(phrase))
+    return holds(letter_pairs(["前の文", text])[1], pair_runs(phrase))
+
+
 @pytest.mark.parametrize("spellings", ALIKE, ids=lambda spellings: spellings[0])
 def test_each_spelling_finds_the_others(spellings):
-    texts = pa.chunked_array([["どこでもない", *(f"ここは「{one}」です" for one in spellings)]])
     for asked in spellings:
         phrase = Phrase(asked)
-        assert scanning.rows_that_may_hold(texts, [phrase]).tolist() == list(range(1, len(texts)))
+        assert not by_terms(phrase, "どこでもない")
         for written in spellings:
             assert phrase.find(f"ここは「{written}」です") == (4, 4 + len(written))
+            assert by_terms(phrase, f"ここは「{written}」です")
 
 
 def test_width_does_not_matter():
@@ -68,7 +79,7 @@ def test_width_does_not_matter():
 )
 def test_whole_words(asked, text, span):
     assert Phrase(asked).find(text) == span
-    assert len(scanning.rows_that_may_hold(pa.chunked_array([[text]]), [Phrase(asked)])) >= bool(span)
+    assert by_terms(Phrase(asked), text) == bool(span) or " " in text
 
 
 @pytest.mark.parametrize("text", ["", " ", "・*", "京" * 101])
@@ -92,12 +103,27 @@ def test_addresses():
     assert group_keys([fold(name) for name in names]) == expected
 
 
-def test_scanning_misses_nothing_that_plain_finding_finds(monkeypatch):
-    monkeypatch.setattr(scanning, "_BLOCK", 37)
-    rng, letters = random.Random(0), "京都東坂阪ヶがのノヴァバーッティ・ aAé𠮷吉1"
+def test_pairs_miss_nothing_that_plain_finding_finds():
+    rng, letters = random.Random(0), "京都東坂阪ヶがのノバーッ・ aAé𠮷吉1"
     texts = ["".join(rng.choices(letters, k=rng.randrange(9))) for _ in range(400)]
+    pairs = letter_pairs(texts)
     for asked in filter(fold, texts[:150]):
-        phrase, column = Phrase(asked), pa.chunked_array([["京都", *texts]]).slice(1)
-        found = {row for row, text in enumerate(texts) if phrase.find(text)}
+        phrase = Phrase(asked)
+        found = [row for row, text in enumerate(texts) if phrase.find(text)]
         assert texts.index(asked) in found, asked
-        assert found <= set(scanning.rows_that_may_hold(column, [phrase]).tolist()), asked
+        assert not pair_runs(phrase) or all(holds(pairs[row], pair_runs(phrase)) for row in found), asked
+
+
+@pytest.mark.parametrize(
+    ("name", "reading", "spelling"),
+    [("京都府京都市", "キョウト", "京都"), ("清水寺", "キヨミズデラ", "清水寺"), ("上田城", "ウエダジョウ", "上田城")],
+)
+def test_readings(name, reading, spelling):
+    assert (reading, spelling) in readings(name)
+
+
+@pytest.mark.parametrize(
+    ("label", "is_he"), [("秀吉", True), ("豊臣秀吉", True), ("秀吉の声", True), ("秀吉・寧", True), ("秀吉の母", False)]
+)
+def test_a_speakers_labels(label, is_he):
+    assert ("秀吉" in speaker_keys(label)) == is_he

@@ -1,0 +1,1 @@
+"""The search index: a tantivy index in this machine's cache, which follows the store."""
