@@ -64,7 +64,10 @@ def words(texts: Sequence[str]) -> list[str]:
 
 
 def is_short(phrase: Phrase) -> bool:
-    return len(phrase.key.replace("ー", "").replace("ッ", "")) < LONG and len(phrase.key) <= _MOST_LETTERS
+    """Whether it is looked for among `words`, which keep apart what has a bracket or a space between."""
+    letters = len(phrase.key.replace("ー", "").replace("ッ", ""))
+    is_divided = _STOP in _for_words(phrase.text.replace(" ", "、")).strip(_STOP)
+    return letters < LONG and len(phrase.key) <= _MOST_LETTERS and not is_divided
 
 
 def pair_runs(phrase: Phrase) -> list[list[str]]:

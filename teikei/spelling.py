@@ -85,7 +85,9 @@ class Phrase:
             gap = f"[{MARKS}{own_marks} 、{'ーッっ' * long}]*"
         elif _SCRIPTS[1].fullmatch(self.key):
             gap = "[・=]?"
-        self.pattern = gap.join(f"[{letter}]{_tail(letter, gap)}" for letter in map(_spellings, self.key)) + "ー?" * long
+        self.pattern = (
+            gap.join(f"[{letter}]{_tail(letter, gap)}" for letter in map(_spellings, self.key)) + "ー?" * long
+        )
         """Finds every spelling and a little more, in Python and in RE2."""
         self._regex = re.compile(self.pattern)
 

@@ -6,6 +6,7 @@ The search index compares the passages that are there, and a request chooses amo
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 # With fewer letters than this beside the name, two programmes say the same by chance: ここは東京です。

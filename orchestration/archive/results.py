@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from orchestration.archive.catalogue import read_catalogue
 from orchestration.archive.chapters import with_chapters
 from orchestration.archive.corrections import corrected, read_corrections
+from orchestration.archive.hidden_names import HiddenNames
 from orchestration.archive.models import Chosen
 from orchestration.archive.places import KnownPlaces
 from orchestration.archive.programmes import Archive, by_segment, live_rows
@@ -67,9 +68,11 @@ def read_runs(
 class PassageReader:
     """Reads some runs' passages, with the reviewers' corrections."""
 
-    def __init__(self, archive: Archive, runs: Sequence[Run], reasons: bool = False) -> None:
+    def __init__(self, archive: Archive, runs: Sequence[Run], reasons: bool = False, hidden: bool = False) -> None:
+        """Hidden names are left out, unless `hidden` is set."""
         self._archive, self._runs, self._reasons = archive, runs, reasons
-        self._corrections = read_corrections(archive, {run.kind for run in runs})
+        self._hidden = None if hidden else HiddenNames(archive)
+        self.corrections = read_corrections(archive, {run.kind for run in runs})
         self._places = KnownPlaces(archive)
         self._stored = pa.schema([*PASSAGES, *LOCATION, *[REASONS] * reasons])
         self._schema = (FOUND.append(REASONS) if reasons else FOUND).append(THRESHOLD)
@@ -86,8 +89,9 @@ class PassageReader:
                     for name, value in (("model", run.model), ("reviewed", False), ("threshold", run.threshold)):
                         table = table.append_column(name, pa.repeat(value, len(table)))
                     tables.append(table.select(self._schema.names).cast(self._schema))
-        own = {one: self._corrections[one] for one in self._corrections.keys() & programmes["programme"].to_pylist()}
-        return self._places.laid_over(corrected(self._archive, pa.concat_tables(tables), own))
+        own = {one: self.corrections[one] for one in self.corrections.keys() & programmes["programme"].to_pylist()}
+        table = corrected(self._archive, pa.concat_tables(tables), own)
+        return self._places.laid_over(self._hidden.left_of(table) if self._hidden else table)
 
     def tellings(self, groups: Sequence[Sequence[str]]) -> Iterator[pa.Table]:
         """Every passage of these versions, at any score, with the columns of TELLING."""

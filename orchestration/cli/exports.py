@@ -9,7 +9,20 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from orchestration.cli.options import Areas, Mentions, PlaceTypes, Speaker, Genre, Kinds, MinScore, Output, Repeats, Series, Since, Until
+from orchestration.cli.options import (
+    Areas,
+    Genre,
+    Kinds,
+    Mentions,
+    MinScore,
+    Output,
+    PlaceTypes,
+    Repeats,
+    Series,
+    Since,
+    Speaker,
+    Until,
+)
 from orchestration.cli.output import check_output, chosen_format, counted, existing_store, opened, output_file, say
 from teikei.exports import HANDLES, MIN_LENGTH
 
@@ -63,8 +76,8 @@ def export(
 ) -> None:
     """Write stored passages, chapters or trailers for spreadsheets, databases, players, archives and editors."""
     from orchestration.services.exports import ExportSpec, export_file, export_folder, formats_of
-    from teikei.exports.formats import Settings
     from orchestration.services.search.filters import Filters
+    from teikei.exports.formats import Settings
 
     if trailers and chapters:
         raise typer.BadParameter("export trailers or chapters, but not both", param_hint="--chapters")
@@ -138,7 +151,8 @@ def _say_outcome(exported: "Exported", content: "Content", searched: bool) -> No
     noun = {"passages": "hit" if searched else "passage", "chapters": "chapter", "trailer": "trailer line"}[content]
     say(f"{counted(exported.written, noun)}.")
     if exported.repeats:
-        say(f"Left out, since their series repeats them: {counted(exported.repeats, 'passage')}. --repeats gives them too.")
+        repeats = counted(exported.repeats, "passage")
+        say(f"Left out, since their series repeats them: {repeats}. --repeats gives them too.")
     if exported.untimed:
         say(f"Left out, since their captions have no times: {counted(exported.untimed, noun)}.")
     if exported.before_footage:

@@ -8,7 +8,21 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from orchestration.cli.options import Areas, Mentions, PlaceTypes, Speaker, Format, Genre, Kinds, MinScore, Output, Repeats, Series, Since, Until
+from orchestration.cli.options import (
+    Areas,
+    Format,
+    Genre,
+    Kinds,
+    Mentions,
+    MinScore,
+    Output,
+    PlaceTypes,
+    Repeats,
+    Series,
+    Since,
+    Speaker,
+    Until,
+)
 from orchestration.cli.output import Record, check_output, chosen_format, counted, existing_store, say, write_records
 from orchestration.cli.running import open_store
 
@@ -24,7 +38,7 @@ _SHOWN = 50
 
 @app.command()
 def search(
-    text: Annotated[list[str] | None, typer.Argument(help="A name, any words, or 京都の寺.", show_default=False)] = None,
+    text: Annotated[list[str] | None, typer.Argument(help="A name, words, or 京都の寺.", show_default=False)] = None,
     in_: Areas = None,
     type_: PlaceTypes = None,
     speaker: Speaker = None,

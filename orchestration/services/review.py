@@ -6,18 +6,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice, zip_longest
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pyarrow as pa
 from tantivy import Query
 
 from orchestration.archive.labels import by_version, placed_labels
 from orchestration.archive.programmes import Archive
+from orchestration.archive.search.fields import Part, all_of, term
+from orchestration.archive.search.snapshot import Record
 from orchestration.archive.search_index import Index, open_index
 from orchestration.services.search.filters import Filters
 from orchestration.services.search.repeats import unrepeated
-from orchestration.archive.search.fields import Part, all_of, term
-from orchestration.archive.search.snapshot import Record
 from teikei.labels import Label, Verdict, displaces, name_key, overlap, spell_found
 from teikei.timecodes import format_time
 from workers.store import Store
@@ -51,7 +51,10 @@ class ReviewSheet(NamedTuple):
 def review_sheet(store: Store, filters: Filters, count: int) -> ReviewSheet:
     """An equal share for each kind, without the passages that labels have settled."""
     index = open_index(store, Part.ALL_SCORES)
-    archive, passing = Archive(store, index.manifest), unrepeated(index, replace(filters, min_score=filters.min_score or 0))
+    archive, passing = (
+        Archive(store, index.manifest),
+        unrepeated(index, replace(filters, min_score=filters.min_score or 0)),
+    )
     wanted = all_of(passing, but=[term("flag", "reviewed"), term("flag", "untimed")])
     labels = {version: [one.label for one in own] for version, own in by_version(placed_labels(archive)).items()}
     queues = [_of_one_kind(index, wanted, kind, labels) for kind in sorted(index.manifest.latest_results)]

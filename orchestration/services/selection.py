@@ -12,7 +12,6 @@ from orchestration.archive.catalogue import read_catalogue
 from orchestration.archive.chapters import IN_CHAPTER, read_chapters, with_chapters
 from orchestration.archive.programmes import Archive
 from orchestration.archive.publishing import Run, published_runs
-from orchestration.archive.search.fields import all_of
 from orchestration.archive.results import (
     CARRIED,
     FOUND,
@@ -20,6 +19,7 @@ from orchestration.archive.results import (
     read_runs,
     with_catalogue,
 )
+from orchestration.archive.search.fields import all_of
 from orchestration.archive.search_index import open_index
 from orchestration.archive.tellings import version_groups
 from orchestration.archive.trailers import read_trailers

@@ -77,7 +77,13 @@ def test_a_shop_has_two_words(store, tmp_path):
 def test_a_speakers_scenes(store, teikei):
     talk = [f"（番頭）蔵の{number}番を開けましょう。" for number in range(40)]
     episodes = {
-        "幕末/1": ["（龍馬）わしは坂本龍馬じゃ。", "（姉）海へ行くのかい。", "（龍馬）船に乗るき。", *talk, "（龍馬）戻ったぜよ。"],
+        "幕末/1": [
+            "（龍馬）わしは坂本龍馬じゃ。",
+            "（姉）海へ行くのかい。",
+            "（龍馬）船に乗るき。",
+            *talk,
+            "（龍馬）戻ったぜよ。",
+        ],
         "幕末/2": ["（龍馬の声）手紙を書いちゅう。", "（龍馬の母）元気そうだね。"],
         "学園/1": ["（龍馬）宿題を忘れた。", "（坂本）廊下に立っていろ。"],
     }
@@ -115,7 +121,9 @@ def test_chapters_are_hits_and_a_reel_has_no_footage_twice(store, teikei):
 
 def test_overlapping_clips_join_in_the_place_of_the_first():
     spans = [("a", 50, 60), ("b", 10, 20), ("a", 0, 5), ("a", 10, 20), ("a", 19, 49), ("a", 12, 14)]
-    records = [{"programme": programme, "start": start, "end": end, "frame_rate": "25"} for programme, start, end in spans]
+    records = [
+        {"programme": programme, "start": start, "end": end, "frame_rate": "25"} for programme, start, end in spans
+    ]
     clips = joined(cut_clips(records, handles=1, min_length=0))
     assert [(clip.record, clip.frames) for clip in clips] == [
         (records[0], range(9 * 25, 61 * 25)),

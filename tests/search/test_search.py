@@ -5,12 +5,12 @@ import pytest
 
 from orchestration.archive.aliases import add_aliases, read_aliases, remove_aliases
 from orchestration.archive.programmes import remove_programmes
+from orchestration.archive.search.fields import Part
 from orchestration.archive.search_index import open_index
 from orchestration.services.demo import SAMPLE
-from orchestration.archive.search.fields import Part
-from orchestration.services.search.searching import SearchSpec, look_elsewhere, search
 from orchestration.services.search.filters import Filters
 from orchestration.services.search.names import list_names
+from orchestration.services.search.searching import SearchSpec, look_elsewhere, search
 from teikei.errors import TeikeiError
 from tests.planted import FOUND, ingest, plant, published, search_passages, write_captions
 

@@ -123,7 +123,8 @@ def test_readings(name, reading, spelling):
 
 
 @pytest.mark.parametrize(
-    ("label", "is_he"), [("秀吉", True), ("豊臣秀吉", True), ("秀吉の声", True), ("秀吉・寧", True), ("秀吉の母", False)]
+    ("label", "is_he"),
+    [("秀吉", True), ("豊臣秀吉", True), ("秀吉の声", True), ("秀吉・寧", True), ("秀吉の母", False)],
 )
 def test_a_speakers_labels(label, is_he):
     assert ("秀吉" in speaker_keys(label)) == is_he

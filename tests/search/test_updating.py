@@ -39,7 +39,9 @@ def answers(store):
 def rewritten(monkeypatch):
     """The programmes whose documents are made."""
     programmes, read = [], updating.programme_records
-    monkeypatch.setattr(updating, "programme_records", lambda archive, ids: programmes.extend(ids) or read(archive, ids))
+    monkeypatch.setattr(
+        updating, "programme_records", lambda archive, ids: programmes.extend(ids) or read(archive, ids)
+    )
     return programmes
 
 

@@ -69,9 +69,7 @@ class KeptArchive(Archive):
         return PassageReader(self, self.runs, hidden=True)
 
 
-def changed_programmes(
-    archive: KeptArchive, folder: Path, before: Snapshot, tokens: Mapping[str, str]
-) -> set[str]:
+def changed_programmes(archive: KeptArchive, folder: Path, before: Snapshot, tokens: Mapping[str, str]) -> set[str]:
     """With their versions, and those that are gone. The new marks are written under the names in `tokens`."""
     files, changed, known = LocalFiles(folder), set[str](), before.state.get("tokens", {})
     for source, token in tokens.items():
@@ -131,7 +129,9 @@ def _in_segments(archive: KeptArchive, before: Snapshot, segments: list[str]) ->
 
 
 def _in_series(archive: KeptArchive, before: Snapshot, titles: list[str]) -> list[str]:
-    return [one for one, _ in before.terms("programme", all_of(among("series", titles), term("entry", Entry.PROGRAMME)))]
+    return [
+        one for one, _ in before.terms("programme", all_of(among("series", titles), term("entry", Entry.PROGRAMME)))
+    ]
 
 
 def _with_names(archive: KeptArchive, before: Snapshot, names: list[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import groupby, product
+from itertools import groupby, pairwise, product
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -105,7 +105,7 @@ def _chapters(archive: KeptArchive, entries: Mapping[str, Record]) -> list[Recor
 def _note_earlier(tellings: Sequence[Record], entries: Mapping[str, Record]) -> None:
     """Gives each telling the `showing` numbers of those before it. It is a hit if the filters keep none of them."""
     earlier = set[int]()
-    for before, telling in zip(tellings, tellings[1:], strict=False):
+    for before, telling in pairwise(tellings):
         entry = entries[before["programme"]]
         day = day_number(entry["date"])
         earlier.update(showing(*asked, day) for asked in product((None, entry["series"]), (None, entry["genre"])))

@@ -44,7 +44,11 @@ def update(
     changed = changed_programmes(archive, folder, before, tokens)
     if on_indexing and len(changed) >= _WORTH_SAYING:
         on_indexing(len(changed))
-    state = {"tokens": dict(tokens), "columns": COLUMNS.serialize().hex(), "hidden": _hidden_names(archive)}
+    state = {
+        "tokens": dict(tokens),
+        "columns": COLUMNS.serialize().to_pybytes().hex(),
+        "hidden": _hidden_names(archive),
+    }
     cohorts, unfinished = array("q"), folder / "cohorts.npy"
     with _writing(index) as writer:
         if before.state and changed:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tantivy import Query
 
 from orchestration.archive.aliases import other_names
-from orchestration.archive.search.fields import NO_PREFECTURE, SCHEMA, all_of, among, any_of, run_of, term
+from orchestration.archive.search.fields import SCHEMA, all_of, any_of, run_of, term
 from orchestration.archive.search_index import Index
 from orchestration.services.search.filters import hidden, in_areas, named
 from teikei.addresses import UNITS, split_address
