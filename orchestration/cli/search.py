@@ -76,7 +76,7 @@ def search(
     else:
         write_records(records, found.hits.column_names, format_, output)
     _say_count(found, searching.look_elsewhere(store, spec, found))
-    if left_out := sum(record.get("repeats", 0) for record in records):
+    if left_out := sum(record["repeats"] or 0 for record in records):
         say(f"Left out, since their series repeats them: {counted(left_out, 'passage')}. --repeats gives them too.")
     if found.unextracted:
         waiting = counted(found.unextracted, "programme")

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice, zip_longest
+from itertools import chain, groupby, islice, zip_longest
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from tantivy import Query
 
 from orchestration.archive.labels import by_version, placed_labels
 from orchestration.archive.programmes import Archive
-from orchestration.archive.search.fields import Part, all_of, term
+from orchestration.archive.search.fields import Part, all_of, among, term
 from orchestration.archive.search.snapshot import Record
 from orchestration.archive.search_index import Index, open_index
 from orchestration.services.search.filters import Filters
@@ -79,12 +79,10 @@ def _of_one_kind(index: Index, wanted: Query, kind: str, labels: dict[str, list[
                 taken[key] += 1
                 yield passage
 
-    confident = (
-        passage
-        for key, _ in index.terms("key", shown)  # commonest first
-        if key not in confirmed and not taken[key]
-        for passage in islice(unsettled(index.records(all_of(term("key", key), shown)), 1), 1)
-    )
+    # By how many passages share the name, then by score.
+    alike = groupby(index.terms("key", shown), key=itemgetter(1))
+    commonest = (all_of(among("key", {key for key, _ in own} - confirmed), shown) for _, own in alike)
+    confident = unsettled(chain.from_iterable(map(index.records, commonest)), 1)
     near_threshold = unsettled(index.records(wanted, by="doubt"), _MOST_OF_ONE_NAME)
     yield from _in_turn([near_threshold, near_threshold, confident])
     yield from unsettled(index.records(wanted, by="doubt"), math.inf)

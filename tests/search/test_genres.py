@@ -42,8 +42,8 @@ def programmes(teikei, *command):
 def test_programmes_are_marked_and_filtered(teikei, archive):
     assert genres(teikei) == ["fiction", "factual", "factual"]
     assert programmes(teikei, "programmes", "list", "--genre", "fiction") == ["刑事/1"]
-    assert programmes(teikei, "search", "静岡県掛川市", "--mentions", "--genre", "fiction") == ["刑事/1"]
-    assert programmes(teikei, "search", "宿場町 静岡県掛川市", "--mentions", "--genre", "factual") == []
+    assert programmes(teikei, "search", "静岡県掛川市", "--kind", "mention", "--genre", "fiction") == ["刑事/1"]
+    assert programmes(teikei, "search", "宿場町 静岡県掛川市", "--kind", "mention", "--genre", "factual") == []
     teikei("extract", "--fast")
     assert programmes(teikei, "export", "--genre", "factual") == ["旅/travel01", "旅/travel02"]
     assert programmes(teikei, "search", "高鍋", "--genre", "factual") == ["旅/travel01"]

@@ -91,10 +91,12 @@ def test_it_follows_programmes_and_series_as_they_change(teikei):
 
 def test_mentions_count_once_and_have_their_sort(teikei):
     add(teikei, TRAVEL)
-    assert openings(teikei.records("search", "たもと", "--mentions")) == TRAVEL[:1]
-    every = teikei.records("search", "たもと", "--mentions", "--repeats")
+    assert openings(teikei.records("search", "たもと", "--kind", "mention")) == TRAVEL[:1]
+    every = teikei.records("search", "たもと", "--kind", "mention", "--repeats")
     assert [(one["programme"], one["sort"]) for one in every] == [(programme, "talk") for programme in TRAVEL[:2]]
-    assert len(teikei.records("search", "ここは東京", "--mentions")) == 2
+    assert len(teikei.records("search", "ここは東京", "--kind", "mention")) == 2
     (teikei.folder / "film.txt").write_text("汐見に着いた。\n\n日本語字幕 汐見 花子\n", "utf-8")
     teikei("ingest", "film.txt")
-    assert [one["sort"] for one in teikei.records("search", "汐見", "--mentions", "--limit", 0)].count("credits") == 1
+    assert [one["sort"] for one in teikei.records("search", "汐見", "--kind", "mention", "--limit", 0)].count(
+        "credits"
+    ) == 1

@@ -30,9 +30,9 @@ def programmes(records):
 
 def test_the_new_item_is_found_and_the_rest_once(teikei, rerun):
     assert set(programmes(teikei.records("search", "掛川"))) == {"2024-05-06"}
-    assert programmes(teikei.records("search", "天守は 木造", "--mentions")) == ["2024-05-06"]
+    assert programmes(teikei.records("search", "天守は 木造", "--kind", "mention")) == ["2024-05-06"]
     assert set(programmes(teikei.records("search", "高鍋"))) == {"2021-04-03"}
-    assert len(set(programmes(teikei.records("search", "高鍋", "--mentions")))) == 1
+    assert len(set(programmes(teikei.records("search", "高鍋", "--kind", "mention")))) == 1
     for command in (["export"], ["extract", "--fast"]):
         passages = teikei.records(*command)
         assert [one["text"] for one in passages[: len(rerun)]] == [one["text"] for one in rerun]
@@ -46,7 +46,7 @@ def test_a_rerun_is_found_by_its_own_date(teikei, rerun):
     whole = teikei.records("export", "2024-05-06")
     assert teikei.records("export", "--since", "2024") == whole and len(whole) > len(rerun)
     assert set(programmes(teikei.records("search", "高鍋", "--since", "2024"))) == {"2024-05-06"}
-    assert set(programmes(teikei.records("search", "高鍋", "--since", "2024", "--mentions"))) == {"2024-05-06"}
+    assert set(programmes(teikei.records("search", "高鍋", "--since", "2024", "--kind", "mention"))) == {"2024-05-06"}
     assert teikei.records("search", "高鍋", "--since", "2020") == teikei.records("search", "高鍋")
     assert teikei.records("search", "掛川", "--until", "2023") == []
 

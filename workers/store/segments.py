@@ -2,23 +2,27 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
 from schemas.messages import Rows
-from teikei.parsing import PARQUET_OPTIONS
-from teikei.programmes import Programmes
 from workers.store.store import Store
+
+if TYPE_CHECKING:  # it loads the kernels, and a search reads rows without them
+    from teikei.programmes import Programmes
 
 _GROUP_ROWS = 8192
 
 
-def write_segment(store: Store, programmes: Programmes) -> str:
+def write_segment(store: Store, programmes: "Programmes") -> str:
     return write_rows(store, programmes.to_table())
 
 
 def write_rows(store: Store, table: pa.Table) -> str:
     """A segment of rows as `read_rows` gives them, whichever parser made them."""
+    from teikei.parsing import PARQUET_OPTIONS
+
     options = PARQUET_OPTIONS | {"use_dictionary": [*PARQUET_OPTIONS["use_dictionary"], "programme", "speaker"]}
     return store.put_table("segments", table, row_group_size=_GROUP_ROWS, write_statistics=False, **options)
 
@@ -48,5 +52,7 @@ def read_texts(store: Store, row: Mapping[str, object]) -> list[str]:
     return list(read_rows(store, [Rows.model_validate(row)], ["text"])["text"].to_pylist())
 
 
-def load_programmes(store: Store, programmes: Sequence[Rows]) -> Programmes:
+def load_programmes(store: Store, programmes: Sequence[Rows]) -> "Programmes":
+    from teikei.programmes import Programmes
+
     return Programmes.from_table(read_rows(store, programmes))
