@@ -47,6 +47,7 @@ def test_a_trial_fills_no_gap_even_by_a_model_that_was_once_in_use(extracted):
 def test_one_explanation_costs_neither_passages_nor_a_night(extracted):
     teikei = extracted
     teikei("extract")
+    teikei("chapters")  # or the night would give the passages theirs
     before = given(teikei)
     assert all(one["reasons"] for one in teikei.records("extract", TRAVEL[0], "--explain"))
     teikei("extract", TRAVEL[3], "--explain")
