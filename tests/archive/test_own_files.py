@@ -80,7 +80,7 @@ def test_a_file_that_is_put_again_while_compact_deletes_it_is_there(tmp_path, mo
 
 def test_removed_text_leaves_the_cache(user):
     user("extract", "--fast", shutil.copytree(SAMPLE / "travel", "in", ignore=shutil.ignore_patterns("*[!12].srt")))
-    text = user.records("search", "高鍋城跡")[0]["text"][:12].encode()
-    assert any(text in data for data in snapshot(".cache").values())
+    assert user.records("search", "高鍋城跡", "--mentions")
+    assert any(snapshot(".cache/search").values())
     user("programmes", "remove", "travel01")
-    assert not any(text in data for data in snapshot(".cache").values())
+    assert not any(snapshot(".cache/search").values())  # its text is compressed, so nothing at all may be left

@@ -41,6 +41,7 @@ def test_areas_and_types(located, teikei):
     assert names(located, areas=["静岡"]) == ["掛川城", "静岡県掛川市"]
     assert names(located, place_types=["城"]) == ["大坂城", "掛川城", "江戸城"]
     assert names(located, "中心", areas=["静岡県", "大阪府"], place_types=["castle"]) == ["掛川城"]
+    assert names(located, box=(34, 137, 36, 141), place_types=["castle"]) == ["掛川城", "江戸城"]
     assert names(located, "京都の寺") == [""]  # it is not known to be elsewhere
     assert "Understood as: in 静岡県, of type castle." in teikei("search", "静岡の城").stderr
     assert [one["name"] for one in teikei.records("export", "--in", "大阪府")] == ["大坂城"]

@@ -40,6 +40,8 @@ def hit_documents(records: Sequence[Record]) -> Iterator[Document]:
         if record.get("latitude") is not None:
             label = record.get("municipality") or record.get("prefecture") or name
             terms["point"] = f"{record['latitude']},{record['longitude']},{label}"
+            document.add_float("latitude", record["latitude"])
+            document.add_float("longitude", record["longitude"])
         if score is not None and folded:
             terms["listed"] = "\0".join((record["kind"], folded, name, record["programme"]))
         for field, text in terms.items():

@@ -7,7 +7,7 @@ from enum import StrEnum
 from tantivy import FieldType, Occur, Query, Schema, SchemaBuilder
 
 # Raise it whenever `documents`, or the folding and the terms that it uses, would write something else.
-INDEX_FORMAT = 5
+INDEX_FORMAT = 6
 
 FACETS = ("kind", "series", "year", "genre", "country", "prefecture", "municipality", "place_type", "point")
 NO_PREFECTURE = "-"
@@ -46,7 +46,7 @@ def _schema() -> Schema:
         builder.add_unsigned_field(name, indexed=True, fast=True)
     for name in ("order", "day", "earlier", "turn"):
         builder.add_unsigned_field(name, fast=True)
-    for name in ("score", "doubt"):
+    for name in ("score", "doubt", "latitude", "longitude"):
         builder.add_float_field(name, fast=True)
     return builder.build()
 
@@ -79,6 +79,10 @@ def among(field: str, values: Iterable[str | int]) -> Query:
 
 def between(field: str, least: int, most: int) -> Query:
     return Query.range_query(SCHEMA, field, FieldType.Unsigned, least, most)
+
+
+def within(field: str, least: float, most: float) -> Query:
+    return Query.range_query(SCHEMA, field, FieldType.Float, float(least), float(most))
 
 
 def run_of(field: str, terms: list[str]) -> Query:

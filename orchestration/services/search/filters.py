@@ -7,12 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from tantivy import FieldType, Query
+from tantivy import Query
 
 from orchestration.archive.aliases import other_names
 from orchestration.archive.search.fields import (
     NO_PREFECTURE,
-    SCHEMA,
     Entry,
     Part,
     all_of,
@@ -22,6 +21,7 @@ from orchestration.archive.search.fields import (
     day_number,
     showing,
     term,
+    within,
 )
 from orchestration.archive.search_index import Index, OnIndexing, open_index
 from teikei.errors import Invalid, NotFound
@@ -49,6 +49,7 @@ class Filters:
     repeats: bool = False  # keep every occurrence of what a series repeats
     areas: Sequence[str] = ()  # as users type them, as are the next
     place_types: Sequence[str] = ()
+    box: tuple[float, float, float, float] | None = None  # the south, west, north and east edges, in degrees
     programmes: Sequence[str] = ()  # whole ids. All their passages are given, whatever other programmes have
     names: Sequence[str] = ()  # whole ones, in any spelling or by an alias
     speaker: str | None = None  # the hits are then scenes
@@ -60,7 +61,7 @@ class Filters:
 
     @property
     def choose_places(self) -> bool:
-        return bool(self.areas or self.place_types)
+        return bool(self.areas or self.place_types or self.box)
 
     @property
     def need_search(self) -> bool:
@@ -103,9 +104,12 @@ class Filters:
                 raise NotFound(f"No {min(unknown)!r} was extracted. The kinds are {', '.join(sorted(known))}.")
             wanted.append(any_of(term("kind", kind) for kind in kinds))
         if self.min_score is not None:
-            wanted.append(Query.range_query(SCHEMA, "score", FieldType.Float, float(self.min_score), None))
+            wanted.append(within("score", self.min_score, 1))
         if self.areas:
             wanted.append(in_areas(self.read_areas()))
+        if self.box:
+            south, west, north, east = self.box
+            wanted += [within("latitude", south, north), within("longitude", west, east)]
         if self.names:
             spellings = [one for name in self.names for one in (name, *other_names(index.aliases, fold(name)))]
             wanted.append(named(map(name_key, spellings)))
