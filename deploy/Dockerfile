@@ -7,9 +7,12 @@ COPY teikei teikei
 COPY schemas schemas
 COPY workers workers
 COPY orchestration orchestration
-RUN /opt/teikei/bin/pip install --no-cache-dir ".[arib,s3]"
+RUN /opt/teikei/bin/pip install --no-cache-dir ".[arib,s3,video]"
 
 FROM python:3.11-slim
+# For the text in videos.
+# hadolint ignore=DL3008
+RUN apt-get update && apt-get install -y --no-install-recommends fonts-noto-cjk && rm -rf /var/lib/apt/lists/*
 # A new volume takes its owner from the folder that it is mounted on.
 RUN useradd --uid 10001 --no-create-home teikei && install -d -o teikei /store /cache /inbox
 COPY --from=build /opt/teikei /opt/teikei

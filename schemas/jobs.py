@@ -60,6 +60,17 @@ class TrailerSpec(FilesSpec):
     discard_edits: bool = False  # replace the named programmes' trailers even if an editor has changed them
 
 
+class RenderSpec(Spec):
+    """It holds every cut, so the video is what was asked for even if the trailer is changed while it waits."""
+
+    job_kind = "render"
+    output: Annotated[Path, AfterValidator(Path.absolute)]  # written by the driver
+    shots: list[dict[str, JsonValue]]  # the fields of `teikei.video.shots.Shot`
+    frame_rate: str
+    height: PositiveInt | None = None
+    left_out: list[str] = []  # a sentence on clips that have no footage
+
+
 class TrainSpec(Spec):
     job_kind = "train"
     recipe: Recipe

@@ -53,7 +53,7 @@ Reply = TypeVar("Reply", bound=Message)
 
 
 class Task(Message, Generic[Reply]):
-    """Short and idempotent: it only writes files named by their content."""
+    """Short and idempotent: it only writes files named by their content, or by the task itself."""
 
     name: ClassVar[str]
     reply: ClassVar[type[Message]] = Message
@@ -124,6 +124,21 @@ class Extract(ProgrammesTask[Extracted]):
     def with_blurbs(self, blurbs: Mapping[str, str]) -> Self:
         own = {rows.programme: blurbs[rows.programme] for rows in self.programmes if rows.programme in blurbs}
         return self.model_copy(update={"blurbs": own})
+
+
+class RenderedShot(Message):
+    undrawn: list[str]  # characters that the font lacks
+
+
+class Render(Task[RenderedShot]):
+    """Encodes a shot into the file `piece`, one of its job's own. The other fields are models of `teikei.video`."""
+
+    name = "render"
+    reply = RenderedShot
+    shot: dict[str, Any]
+    footage: dict[str, Any] | None
+    canvas: dict[str, Any]
+    piece: str
 
 
 class Part(Message):

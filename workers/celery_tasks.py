@@ -19,6 +19,7 @@ from schemas.messages import (
     FindChapters,
     Ingest,
     NodeStatus,
+    Render,
     Task,
 )
 from teikei.errors import TeikeiError, Unavailable, explained
@@ -55,6 +56,11 @@ def extract(store: str, task: Extract, job: str, label: str) -> Fields:
 
 @shared_task(name="teikei.chapters", base=JobTask, pydantic=True)
 def chapters(store: str, task: FindChapters, job: str, label: str) -> Fields:
+    return _run(store, task, job, label)
+
+
+@shared_task(name="teikei.render", base=JobTask, pydantic=True)
+def render(store: str, task: Render, job: str, label: str) -> Fields:
     return _run(store, task, job, label)
 
 

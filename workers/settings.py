@@ -35,6 +35,7 @@ class Settings(BaseSettings):
     nightly_at: time = time(2)
     time_zone: ZoneInfo = ZoneInfo("Asia/Tokyo")
     flower_login: str | None = Field(None, repr=False)  # user:password
+    font: Path | None = None  # for the text in videos
     health_file: Path | None = None
     log_format: Literal["json", "text"] | None = None  # by default text at a terminal
 

@@ -3,7 +3,6 @@
 import os
 import sys
 from dataclasses import replace
-from math import isnan
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -12,8 +11,10 @@ import typer
 from orchestration.cli.options import (
     Areas,
     Genre,
+    Handles,
     Kinds,
     Mentions,
+    MinLength,
     MinScore,
     Output,
     PlaceTypes,
@@ -34,12 +35,6 @@ if TYPE_CHECKING:
 app = typer.Typer()
 _REPORT_AT_A_TERMINAL = Path("teikei-report.html")
 _Programmes = Annotated[list[str] | None, typer.Argument(help="Stored programmes. Default: all.", show_default=False)]
-
-
-def _number(value: float) -> float:
-    if isnan(value):
-        raise typer.BadParameter("give a number of seconds")
-    return value
 
 
 @app.command()
@@ -67,12 +62,8 @@ def export(
     genre: Genre = None,
     repeats: Repeats = False,
     limit: Annotated[int, typer.Option(min=0, help="Only the first so many; 0 for all.")] = 0,
-    handles: Annotated[
-        float, typer.Option(min=0, max=600, callback=_number, help="Seconds more on each side of a clip.")
-    ] = HANDLES,
-    min_length: Annotated[
-        float, typer.Option(min=0, max=600, callback=_number, help="Seconds that a clip lasts at least.")
-    ] = MIN_LENGTH,
+    handles: Handles = HANDLES,
+    min_length: MinLength = MIN_LENGTH,
 ) -> None:
     """Write stored passages, chapters or trailers for spreadsheets, databases, players, archives and editors."""
     from orchestration.services.exports import ExportSpec, export_file, export_folder, formats_of

@@ -1,9 +1,17 @@
 """Options that several commands share."""
 
+from math import isnan
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
+
+
+def _number(value: float) -> float:
+    if isnan(value):
+        raise typer.BadParameter("give a number of seconds")
+    return value
+
 
 Paths = Annotated[list[Path] | None, typer.Argument(help="Caption files or folders.", show_default=False)]
 Prefix = Annotated[str | None, typer.Option(help="Put this before the ids of these programmes.")]
@@ -31,6 +39,8 @@ Genre = Annotated[Literal["factual", "fiction"] | None, typer.Option(help="Only 
 Repeats = Annotated[bool, typer.Option("--repeats", help="Every occurrence of what a series repeats, not one.")]
 Since = Annotated[str | None, typer.Option(help="From this date: 2024, 2024-03 or 2024-03-31.")]
 Until = Annotated[str | None, typer.Option(help="Up to the end of this year, month or day.")]
+Handles = Annotated[float, typer.Option(min=0, max=600, callback=_number, help="Seconds more on each side of a clip.")]
+MinLength = Annotated[float, typer.Option(min=0, max=600, callback=_number, help="Seconds that a clip lasts at least.")]
 Title = Annotated[str | None, typer.Option(help="Add an end tag with this title. Default: the catalogue's.")]
 AirTime = Annotated[str | None, typer.Option(help="Add an end tag with this air time, as it is to be shown.")]
 Areas = Annotated[

@@ -1,4 +1,4 @@
-"""teikei spot, teikei render."""
+"""teikei spot."""
 
 import re
 import unicodedata

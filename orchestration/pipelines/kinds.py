@@ -17,6 +17,7 @@ KINDS = {
     "extract": "orchestration.pipelines.standard_jobs:extract_job",
     "chapters": "orchestration.pipelines.chapters:chapters_job",
     "trailer": "orchestration.pipelines.trailers.composing:trailer_job",
+    "render": "orchestration.pipelines.rendering:render_job",
     "train": "orchestration.pipelines.standard_jobs:train_job",
     "promote": "orchestration.pipelines.training.promotion:promote_job",
     "evaluate": "orchestration.pipelines.standard_jobs:evaluate_job",

@@ -2,13 +2,12 @@
 
 import hashlib
 import os
-import shutil
-import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 
+from teikei.drafts import drafted
 from teikei.errors import Conflict
 from workers.store import Store
 
@@ -30,20 +29,10 @@ class Outputs:
         if os.path.realpath(path) in self._caption_files:
             raise Conflict(f"{path} is a caption file of this archive, and would be overwritten. Name another output.")
 
-    @contextmanager
-    def drafted(self, path: Path) -> Iterator[Path]:
+    def drafted(self, path: Path) -> AbstractContextManager[Path]:
         """A path to write to. It takes the output's place only when it is whole."""
         self.check(path)
-        if path.exists() and not path.is_file():  # a pipe or a device
-            yield path
-            return
-        path = path.resolve()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".teikei-") as folder:
-            yield (draft := Path(folder, path.name))
-            if path.exists():
-                shutil.copymode(path, draft)
-            draft.replace(path)
+        return drafted(path)
 
     @cached_property
     def _caption_files(self) -> set[str]:
