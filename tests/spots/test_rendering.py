@@ -44,21 +44,21 @@ def flat(clips, first=0):
 def test_every_cut_is_right_to_the_frame(editor, footage, offset, first, late, container):
     ffmpeg("-i", footage, "-c", "copy", editor.folder / f"master.{container}")
     attach(editor, media=f"master.{container}", offset=offset)
-    editor("spot", "furin", "--air-time", "今夜8時")
-    assert "4 clips, 15.0 seconds, 450 frames" in editor("render", "furin", "-o", "spot.mp4").stderr
+    editor("spot", "furin", "--seconds", 20, "--air-time", "今夜8時")
+    assert "4 clips, 20.0 seconds, 600 frames" in editor("render", "furin", "-o", "spot.mp4").stderr
     frames, clips = pictures(video := editor.folder / "spot.mp4"), edl_frames(editor, "furin", "--trailers")
-    assert len(frames) == 450 and numbers_in(frames[:390]) == flat(clips, first)
-    assert timestamps(video) == pytest.approx(np.arange(450) / NTSC, abs=1e-6)
-    assert frames[390:, :20].max() < 50 and frames[390:].max(axis=(1, 2)).min() > 200  # the card, and its text
+    assert len(frames) == 600 and numbers_in(frames[:540]) == flat(clips, first)
+    assert timestamps(video) == pytest.approx(np.arange(600) / NTSC, abs=1e-6)
+    assert frames[540:, :20].max() < 50 and frames[540:].max(axis=(1, 2)).min() > 200  # the card, and its text
 
-    rows, shown = editor.records("export", "furin", "--trailers")[:4], np.zeros(390, bool)
+    rows, shown = editor.records("export", "furin", "--trailers")[:4], np.zeros(540, bool)
     for row in rows:
         shown[round(row["subtitle_start"] * NTSC) : round(row["subtitle_end"] * NTSC)] = True
-    assert has_subtitle(frames[:390]).tolist() == shown.tolist() and not shown.all()
+    assert has_subtitle(frames[:540]).tolist() == shown.tolist() and not shown.all()
 
     sound = loudness(video)
     assert (
-        len(sound) == pytest.approx(15_015, abs=25) and sound[round(rows[3]["spot_start"] * 1000) + 30 :].max() < 0.01
+        len(sound) == pytest.approx(20_020, abs=25) and sound[round(rows[3]["spot_start"] * 1000) + 30 :].max() < 0.01
     )
     for row, clip, sentence in zip(rows[:3], clips, (1, 7, 4), strict=False):
         assert round((start_of(sentence) + late) * NTSC) + first in clip
