@@ -1,11 +1,27 @@
 """teikei render."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from orchestration.cli.options import Detach, Genre, Handles, Kinds, MinLength, MinScore, Repeats, Series, Since, Until
+from orchestration.cli.options import (
+    Areas,
+    Detach,
+    Genre,
+    Handles,
+    Kinds,
+    Mentions,
+    MinLength,
+    MinScore,
+    PlaceTypes,
+    Repeats,
+    Series,
+    Since,
+    Speaker,
+    Until,
+)
 from orchestration.cli.output import counted, existing_store, say
 from orchestration.cli.running import SOME_REFUSED, detach_job, foreground_job
 from teikei.exports import HANDLES, MIN_LENGTH
@@ -20,6 +36,10 @@ def render(
     programme: Annotated[str | None, typer.Argument(help="A stored programme.", show_default=False)] = None,
     search: Annotated[str | None, typer.Option(help="A reel of what `teikei search` finds, best first.")] = None,
     kind: Kinds = None,
+    in_: Areas = None,
+    type_: PlaceTypes = None,
+    speaker: Speaker = None,
+    mentions: Mentions = False,
     series: Series = None,
     since: Since = None,
     until: Until = None,
@@ -42,7 +62,8 @@ def render(
 
     if output.suffix.lower() != ".mp4":
         raise typer.BadParameter("this command writes MP4; end its name in .mp4", param_hint="--output")
-    filters = Filters(kind or (), series or (), since, until, min_score, genre, repeats)
+    filters = Filters(kind or (), series or (), since, until, min_score, genre, repeats, in_ or (), type_ or ())
+    filters = replace(filters, speaker=speaker, mentions=mentions)
     if (programme is None) == (search is None and filters == Filters()):
         raise typer.BadParameter("name a programme for its trailer, or give --search for a reel, but not both")
     if programme is not None and (limit, handles, min_length) != (_CLIPS, HANDLES, MIN_LENGTH):

@@ -14,7 +14,7 @@ from orchestration.services.trailers import read_spot
 from schemas.jobs import RenderSpec
 from teikei.errors import Conflict, Invalid, NotFound
 from teikei.exports import HANDLES, MIN_LENGTH, Record
-from teikei.exports.clips import cut_clips
+from teikei.exports.clips import cut_clips, joined
 from teikei.timecodes import FrameRate
 from teikei.video.fonts import Font
 from teikei.video.shots import Shot, reel_shot, spot_shot
@@ -66,7 +66,7 @@ def reel_spec(
     entries, (files, missing) = read_catalogue(archive, programmes), find_media(archive, programmes)
     missing |= dict.fromkeys(programmes - entries.keys(), "there is no such programme")
     shown = [{**record, **entries[record["programme"]]} for record in records if record["programme"] in files]
-    clips = cut_clips(shown, handles, min_length)
+    clips = joined(cut_clips(shown, handles, min_length))
     if not (clips or missing):
         raise Invalid(f"Nothing was rendered. {_listed(dict.fromkeys(files, _NO_TIMES))}")
     missing |= dict.fromkeys(files.keys() - {clip.record["programme"] for clip in clips}, _NO_TIMES)
