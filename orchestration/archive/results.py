@@ -74,7 +74,7 @@ class PassageReader:
         self._hidden = None if hidden else HiddenNames(archive)
         self.corrections = read_corrections(archive, {run.kind for run in runs})
         self._places = KnownPlaces(archive)
-        self._stored = pa.schema([*PASSAGES, *LOCATION, *[REASONS] * reasons])
+        self._stored = pa.schema([*PASSAGES, *LOCATION, REASONS] if reasons else [*PASSAGES, *LOCATION])
         self._schema = (FOUND.append(REASONS) if reasons else FOUND).append(THRESHOLD)
 
     def read(self, programmes: pa.Table, min_score: float | None) -> pa.Table:

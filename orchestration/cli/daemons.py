@@ -42,9 +42,8 @@ def beat() -> None:
 @app.command()
 def nightly(detach: Detach = False) -> None:
     """Do the nightly run now: ingest TEIKEI_INBOX, re-train, promote what is no worse, and extract."""
-    from orchestration.pipelines.nightly import nightly_job
+    from orchestration.services.nightly import run_nightly
     from schemas.jobs import NightlySpec
-    from schemas.manifest import Retraining
     from workers.settings import read_settings
 
     settings = read_settings()
@@ -52,12 +51,12 @@ def nightly(detach: Detach = False) -> None:
     if detach:
         return detach_job(spec)
     with foreground_job(spec=spec) as job:
-        ingested = nightly_job(job, spec)
+        ingested, retrainings, extracted = run_nightly(job, spec)
     if ingested:
         report_ingest(ingested)
-    for retraining in job.result["retraining"]:
-        print(Retraining(**retraining))
-    say(f"Extracted the passages of {counted(job.result['extracted'], 'programme')}.")
+    for retraining in retrainings:
+        print(retraining)
+    say(f"Extracted the passages of {counted(extracted, 'programme')}.")
     finish(job, ingested)
 
 

@@ -129,7 +129,7 @@ def compact(
     from orchestration.services import compaction
 
     done = compaction.compact(open_store(), grace_minutes, old_results)
-    forgotten = f", and the records of {counted(done.forgotten, 'old job')}" * bool(done.forgotten)
+    forgotten = f", and the records of {counted(done.forgotten, 'old job')}" if done.forgotten else ""
     say(f"Rewrote {counted(done.repacked, 'file')}. Deleted {counted(done.deleted, 'file')}{forgotten}.")
     if done.spared:
         say(f"Spared {counted(done.spared, 'file')} that a reader or a running job may need. Compact again later.")

@@ -22,22 +22,19 @@ def demo(
     """Ingest the sample archive, train, extract and show the results, in a store of its own."""
     import tempfile
 
-    from orchestration.archive.programmes import Archive
-    from orchestration.archive.results import read_passages
-    from orchestration.pipelines.evaluation import evaluate
-    from orchestration.services.demo import HELD_OUT, demo_trailers, run_demo
+    from orchestration.services.demo import run_demo
     from workers.store import Store
 
     if keep and keep.exists() and (keep.is_file() or any(keep.iterdir())):
         raise typer.BadParameter(f"{keep} is not empty; name a new folder", param_hint="--keep")
     say("Training a place model on the sample archive. The first run also compiles Teikei's kernels.")
-    with tempfile.TemporaryDirectory(prefix="teikei-demo-") as folder:
-        with foreground_job(Store(str(keep or folder)), local=True) as job:
-            model = run_demo(job)
-            report, trailers = evaluate(job, model) or {}, demo_trailers(job)
-        tables = read_passages(Archive(job.store), [model], HELD_OUT)
-        write_passages((row for table in tables for row in table.to_pylist()), "table", None)
-        write_trailers(trailers, "table", None)
+    with (
+        tempfile.TemporaryDirectory(prefix="teikei-demo-") as folder,
+        foreground_job(Store(str(keep or folder)), local=True) as job,
+    ):
+        passages, report, trailers = run_demo(job)
+    write_passages(passages, "table", None)
+    write_trailers(trailers, "table", None)
     say(
         f"These {report['programmes']} programmes were not trained on: precision {report['precision']:.2f}, "
         f"recall {report['recall']:.2f}. The sample is model-written and model-labelled.\n"

@@ -162,6 +162,7 @@ def _needed_by_job(store: Store, job_id: str) -> set[str]:
 
 
 def _content_names(value: JsonValue) -> Iterator[str]:
+    """Every field is looked at, so that a new step or reply can't lose its files by being left off a list."""
     if isinstance(value, str) and CONTENT_NAME.fullmatch(value):
         yield value
     elif isinstance(value, list | dict):

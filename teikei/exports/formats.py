@@ -83,7 +83,7 @@ def _subtitles(tables: Iterable[pa.Table], _: Settings, file: BinaryIO) -> None:
 
 def _script(tables: Iterable[pa.Table], _: Settings, file: BinaryIO) -> None:
     scripts = ("".join(script(list(own))) for _, own in groupby(_records(tables), itemgetter("programme")))
-    _write(file, ("\n\n" * bool(number) + text for number, text in enumerate(scripts)))
+    _write(file, (f"\n\n{text}" if number else text for number, text in enumerate(scripts)))
 
 
 def _pbcore(tables: Iterable[pa.Table], _: Settings, file: BinaryIO) -> None:

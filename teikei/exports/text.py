@@ -24,4 +24,5 @@ def heading(record: Record) -> str:
     if "role" in record:
         return f"{record['role']} (generated)" if record["generated"] else str(record["role"])
     text = record["text"]
-    return one_line(record.get("name") or text[:_OPENING] + "…" * (len(text) > _OPENING))
+    opening = f"{text[:_OPENING]}…" if len(text) > _OPENING else text
+    return one_line(record.get("name") or opening)

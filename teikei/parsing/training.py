@@ -133,7 +133,7 @@ def _spaced_inside_names(trees: Sequence[Tree], lexicon: Lexicon, rng: random.Ra
     return [
         Tree(
             [
-                "".join(" " * (next(places) in cuts and i > 0) + char for i, char in enumerate(text))
+                "".join(f" {char}" if next(places) in cuts and i > 0 else char for i, char in enumerate(text))
                 for text in tree.bunsetsu
             ],
             tree.heads,
