@@ -1,5 +1,6 @@
 """Real parts for the tests: the command line, a Redis on loopback, and worker processes."""
 
+import fcntl
 import io
 import json
 import os
@@ -8,6 +9,7 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import chdir, suppress
 from pathlib import Path
@@ -23,6 +25,20 @@ from workers.version import code_version
 
 # A shell that runs the tests in the background has them ignore Ctrl-C, and the commands would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_sessionstart(session):
+    """Compiles the kernels before pytest-xdist starts its workers, which would each compile them all."""
+    if not session.config.pluginmanager.has_plugin("dsession"):
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        teikei = Teikei(folder)
+        teikei("extract", "--fast", "--explain", *sorted(SAMPLE.glob("travel/travel0[1-5].srt")))
+        teikei("labels", "add", *sorted(SAMPLE.glob("labels/travel0[1-5].csv")))
+        for method in ("default", "paper"):
+            teikei("train", "place", "--method", method, "--stages", 2, "--rounds", 2)
+            teikei("trailer", "--method", method, "--programme", "travel01")
+        teikei("chapters")
 
 
 def free_port():
@@ -145,11 +161,34 @@ def teikei(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def sample_store(tmp_path_factory):
-    runner = Teikei(tmp_path_factory.mktemp("sample"))
-    runner("ingest", SAMPLE / "travel")
-    runner("labels", "add", *sorted(SAMPLE.glob("labels/travel*.csv")))
-    return runner.store
+def shared_folder(tmp_path_factory):
+    """Gives a function that returns a folder, which `fill(folder)` fills once for all of pytest-xdist's workers."""
+    root = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        root = root.parent
+
+    def filled(name, fill):
+        folder, done = root / name, root / f"{name}.done"
+        with (root / f"{name}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not done.exists():
+                shutil.rmtree(folder, ignore_errors=True)  # another worker failed to fill it
+                folder.mkdir()
+                fill(folder)
+                done.touch()
+        return folder
+
+    return filled
+
+
+@pytest.fixture(scope="session")
+def sample_store(shared_folder):
+    def fill(folder):
+        runner = Teikei(folder)
+        runner("ingest", SAMPLE / "travel")
+        runner("labels", "add", *sorted(SAMPLE.glob("labels/travel*.csv")))
+
+    return shared_folder("sample", fill) / "teikei-store"
 
 
 @pytest.fixture

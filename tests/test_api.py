@@ -52,7 +52,7 @@ def test_mistakes_are_named(tmp_path):
 
 def test_the_users_own_schemas_module_does_no_harm(tmp_path):
     (tmp_path / "schemas.py").write_text("raise SystemExit('the wrong module')")
-    program = f"import teikei; print(len(teikei.find_passages({str(FILES[0])!r})))"
+    program = f"import teikei; print(len(teikei.find_passages({str(FILES[0])!r}, fast=True)))"
     assert int(subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path)) > 0
 
 
@@ -77,8 +77,8 @@ LABELS = sorted(SAMPLE.glob("labels/travel*.csv"))
     [({}, []), ({"from_scratch": True}, ["--from-scratch"]), ({"method": "paper"}, ["--method", "paper"])],
 )
 def test_training_gives_the_bytes_of_the_command_line(labelled, tmp_path, settings, options):
-    api.save_model(api.train(TRAVEL, LABELS, "place", rounds=8, **settings), tmp_path / "model.json")
-    labelled("train", "place", "--rounds", 8, "--name", "mine", *options)
+    api.save_model(api.train(TRAVEL, LABELS, "place", rounds=8, stages=2, **settings), tmp_path / "model.json")
+    labelled("train", "place", "--rounds", 8, "--stages", 2, "--name", "mine", *options)
     assert (tmp_path / "model.json").read_text("utf-8") == labelled("models", "export", "mine").stdout
 
 
@@ -89,7 +89,7 @@ def test_cross_validation_gives_the_report_of_the_command_line(labelled):
 
 def test_a_model_is_scored_only_on_the_files_that_are_new_to_it():
     records = [row for file in LABELS for row in csv.DictReader(file.read_text("utf-8").splitlines())]
-    model = api.train(TRAVEL[:10], records, "place", from_scratch=True, rounds=30)
+    model = api.train(TRAVEL[:10], records, "place", from_scratch=True, rounds=30, stages=2)
     report = api.evaluate(TRAVEL, LABELS, model=model)
     assert (report["left_out"], report["programmes"]) == (10, 4) and report["f1"] > 0.3
     with pytest.raises(api.TeikeiError, match="new to this model"):

@@ -66,7 +66,7 @@ def test_another_episodes_video_is_not_taken(user):
 
 
 def test_an_edited_export_reaches_the_results_with_no_new_ingest_or_extraction(user):
-    before = user.records("extract", SAMPLE / "travel" / "travel01.srt")
+    before = user.records("extract", "--fast", SAMPLE / "travel" / "travel01.srt")
     user("catalogue", "export", "--output", "catalogue.csv")
     header, _ = csv.reader(Path("catalogue.csv").read_text("utf-8-sig").splitlines())
     stored = {name for name in snapshot() if name.startswith(("segments", "results"))}
@@ -74,7 +74,7 @@ def test_an_edited_export_reaches_the_results_with_no_new_ingest_or_extraction(u
         user, as_csv([header, ["travel01", "城下町", "小さな旅", "2024/3/1", "v.mxf", "あらすじ", "10:00:00", "25"]])
     )
     carried = {"title": "城下町", "series": "小さな旅", "date": "2024-03-01", "media": "v.mxf"}
-    assert before and user.records("extract") == [
+    assert before and user.records("extract", "--fast") == [
         row | carried | {"offset": 36000, "frame_rate": "25"} for row in before
     ]
     assert stored == {name for name in snapshot() if name.startswith(("segments", "results"))}

@@ -65,8 +65,8 @@ def test_it_opens_whole_and_reading_changes_nothing(user):
 
 
 def test_it_goes_on_working(user):
-    assert {one["model"] for one in user.records("extract", "--kind", "place")} == {"house"}
-    user("extract")
+    assert {one["model"] for one in user.records("extract", "--fast", "--kind", "place")} == {"house"}
+    user("extract", "--fast")
     user("trailer")
     user("train", "place", "--name", "later", "--method", "paper", "--rounds", 5, "--stages", 1)
     passages = user.records("export")

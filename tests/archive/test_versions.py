@@ -58,16 +58,16 @@ def versions(user):
 
 def test_versions_give_one_result_that_lists_the_others(user, versions):
     shutil.copy(SAMPLE / "travel" / "travel02.srt", "in/other.srt")
-    passages = user.records("extract", "in")
+    passages = user.records("extract", "--fast", "in")
     assert {row["programme"]: row["versions"] for row in passages} == {"a": versions[1:], "other": []}
     assert user.show("a_track4")["versions"] == ["a", "a.ass", "copies/b"]
-    assert {row["programme"] for row in user.records("extract", "--all-versions")} == {*versions, "other"}
+    assert {row["programme"] for row in user.records("extract", "--fast", "--all-versions")} == {*versions, "other"}
 
 
 def test_a_version_that_is_asked_for_or_left_stands_for_the_programme(user, versions):
-    assert {row["programme"] for row in user.records("extract", "in/copies/b.srt")} == {"copies/b"}
+    assert {row["programme"] for row in user.records("extract", "--fast", "in/copies/b.srt")} == {"copies/b"}
     user("programmes", "remove", "a")
-    assert {row["programme"]: row["versions"] for row in user.records("extract")} == {"a.ass": versions[2:]}
+    assert {row["programme"]: row["versions"] for row in user.records("extract", "--fast")} == {"a.ass": versions[2:]}
 
 
 def test_versions_are_one_programme_to_evaluation(user, versions):
@@ -75,8 +75,8 @@ def test_versions_are_one_programme_to_evaluation(user, versions):
     user(
         "labels", "add", *(write(f"{at}.csv", labels.replace("travel01", one)) for at, one in enumerate(versions[::3]))
     )
-    assert "in two programmes or more" in user("evaluate", "place", status=1).err
+    assert "in two programmes or more" in user("evaluate", "place", "--fast", status=1).err
     user("ingest", SAMPLE / "travel" / "travel02.srt")
     user("labels", "add", SAMPLE / "labels" / "travel02.csv")
-    (report,) = user.records("evaluate", "place")
+    (report,) = user.records("evaluate", "place", "--fast")
     assert (report["folds"], report["programmes"]) == (2, 2)

@@ -56,7 +56,7 @@ def outcome(user, monkeypatch, folder, captions, sheet):
         user("labels", "add", write(f"{folder}/labels.csv", sheet(labels)))
     user("catalogue", "attach", write(f"{folder}/catalogue.csv", sheet(CATALOGUE)))
     user("train", "place", "--method", "paper", "--name", "own")
-    results = user.records("extract"), user.records("labels", "list"), user.records("catalogue", "export")
+    results = user.records("extract", "--fast"), user.records("labels", "list"), user.records("catalogue", "export")
     return *results, user("models", "export", "own").out
 
 
@@ -89,7 +89,7 @@ def test_windows_files_give_the_results_and_the_model_of_the_clean_ones(user, mo
 def test_captions_kept_in_a_spreadsheet_give_the_passages_of_the_clean_table(user, sheet):
     def passages(folder, how):
         path = write(f"{folder}/a.csv", caption_table(how)(SAMPLE / "travel" / "travel01.srt")[1])
-        rows = user.records("extract", path, "--prefix", folder)
+        rows = user.records("extract", "--fast", path, "--prefix", folder)
         return [[row[field] for field in ("kind", "name", "start", "end", "text", "score")] for row in rows]
 
     assert passages("clean", saved) == passages("other", sheet) != []

@@ -24,7 +24,7 @@ from tests.conftest import Teikei, is_ready, wait_for
 from workers.store import Store
 
 LABELS = sorted(SAMPLE.glob("labels/travel*.csv"))
-TRAIN = ("train", "place", "--name", "own", "--promote", "--force", "--from-scratch", "--rounds", 30)
+TRAIN = ("train", "place", "--name", "own", "--promote", "--force", "--from-scratch", "--rounds", 30, "--stages", 2)
 EXTRACT = ("extract", "--kind", "place", "--fast")
 # A task in the middle of each job.
 MIDDLES = {"ingest": "^ingest, shard [2-9]", "train": "^stage 2, round 5,", "extract": "^extract, shard [2-9]"}
@@ -147,9 +147,13 @@ def cluster(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def captions(tmp_path_factory):
+def captions(shared_folder):
     """The sample's travel programmes, and enough others, dealt from their sentences, for five shards."""
-    folder = shutil.copytree(SAMPLE / "travel", tmp_path_factory.mktemp("archive") / "captions")
+    return shared_folder("archive", _write_captions) / "captions"
+
+
+def _write_captions(parent):
+    folder = shutil.copytree(SAMPLE / "travel", parent / "captions")
     texts = [text for file in sorted(folder.iterdir()) for text in read_captions(file.read_bytes(), file.name).texts]
     for number in range(60):
         times = [format_time(5.0 * cue).replace(".", ",") for cue in range(101)]
@@ -159,15 +163,19 @@ def captions(tmp_path_factory):
         )
         # Shards are cut by bytes, and blank lines take no time to parse.
         (folder / f"dealt{number:02}.srt").write_text("".join(cues) + "\n" * 30_000)
-    return folder
 
 
 @pytest.fixture(scope="session")
-def undisturbed(tmp_path_factory, captions):
+def undisturbed(shared_folder, captions):
     """In the foreground, in one process, with no Redis."""
-    teikei = Cluster(tmp_path_factory.mktemp("undisturbed"))
-    for command in (("ingest", captions), ("labels", "add", *LABELS), TRAIN, EXTRACT):
-        teikei(*command)
-    model, passages = result = outcome(teikei)
+
+    def run(folder):
+        teikei = Cluster(folder)
+        for command in (("ingest", captions), ("labels", "add", *LABELS), TRAIN, EXTRACT):
+            teikei(*command)
+        (folder / "outcome.json").write_text(json.dumps(outcome(teikei)))
+
+    folder = shared_folder("undisturbed", run)
+    model, passages = json.loads((folder / "outcome.json").read_text())
     assert len(json.loads(model)["stages"]) == 2 and passages.count("\n") > 100
-    return SimpleNamespace(outcome=result, store=teikei.store)
+    return SimpleNamespace(outcome=(model, passages), store=folder / "teikei-store")

@@ -229,7 +229,7 @@ def test_an_untimed_programme_gets_no_invented_times(store, teikei):
     (teikei.folder / "script.txt").write_text(
         "静岡県の西部にある城下町 掛川市。\n町の中心にそびえる掛川城。\n白い天守が空に映えます。\n", "utf-8"
     )
-    teikei("extract", "script.txt", "--kind", "place")
+    teikei("extract", "--fast", "script.txt", "--kind", "place")
     options = ("--min-score", 0, "--kind", "place")
     rows = teikei.records("export", "script", *options)
     assert rows and {(row["start"], row["end"], row["start_timecode"]) for row in rows} == {(None, None, None)}
@@ -272,7 +272,7 @@ def test_a_prefix_does_not_lead_out_of_the_folder(teikei):
     archive.write_captions(teikei.folder / "captions" / "one.srt", KAKEGAWA)
     with foreground_job(Store(str(teikei.store)), local=True) as job:
         ingest_paths(job, [teikei.folder / "captions"], "a/../../")
-    teikei("extract")
+    teikei("extract", "--fast")
     teikei("export", "--min-score", 0, "-o", "out/")
     (written,) = teikei.folder.rglob("*.passages.jsonl")
     assert written.is_relative_to(teikei.folder / "out") and json.loads(written.read_text().splitlines()[0])["name"]

@@ -149,8 +149,9 @@ def test_the_services_own_command_lines_do_a_night(deployment, teikei, quiz, req
             text = re.sub(inside, here, text)
         return text
 
+    at_once = {"TEIKEI_NIGHTLY_AT": "0:00", "TEIKEI_NIGHTLY_FAST": "1"}
     envs = {
-        name: {key: outside(name, value) for key, value in (image | own.env | {"TEIKEI_NIGHTLY_AT": "0:00"}).items()}
+        name: {key: outside(name, value) for key, value in (image | own.env | at_once).items()}
         for name, own in containers.items()
     }
 

@@ -56,6 +56,7 @@ def test_beat_promotes_a_better_model_and_keeps_it_against_bad_labels(cluster, q
     undisturbed = Cluster(tmp_path_factory.mktemp("by-hand"))
     good = quiz.labels([*quiz.held_out, *quiz.training])
     for runner in (cluster, undisturbed):
+        runner.env["TEIKEI_NIGHTLY_FAST"] = "1"
         runner("ingest", quiz.inbox)
         runner("labels", "add", good)
     quiz.write("arrived")
@@ -80,8 +81,8 @@ def test_beat_promotes_a_better_model_and_keeps_it_against_bad_labels(cluster, q
     assert verdict["promoted"] and verdict["f1"] > verdict["previous_f1"] + 0.2
     assert (verdict["previous"], verdict["model"], verdict["passages"]) == ("bundled-place", in_use(cluster), 30)
     assert first["result"]["extracted"] == 16
-    passages = cluster.records("extract", "--kind", "place")
-    assert passages == undisturbed.records("extract", "--kind", "place")
+    passages = cluster.records("extract", "--fast", "--kind", "place")
+    assert passages == undisturbed.records("extract", "--fast", "--kind", "place")
     assert cluster("models", "export", "place").stdout == undisturbed("models", "export", "place").stdout
     found = {passage["name"] for passage in passages if passage["programme"] == "arrived"}
     assert found == {name for _, _, name in quiz.answers["arrived"]}
@@ -97,7 +98,7 @@ def test_beat_promotes_a_better_model_and_keeps_it_against_bad_labels(cluster, q
     (refusal,) = second["result"]["retraining"]
     assert (refusal["promoted"], refusal["reason"]) == (False, "the new model is worse")
     assert in_use(cluster) == verdict["model"] and second["result"]["extracted"] == 0
-    assert cluster.records("extract", "--kind", "place") == passages
+    assert cluster.records("extract", "--fast", "--kind", "place") == passages
 
 
 def test_a_roll_back_holds_until_the_labels_change(job, quiz):
@@ -147,7 +148,7 @@ def test_no_version_of_a_held_out_programme_is_trained_or_scored_on_twice(job, q
     assert named_model(job.store.manifest(), "answer").load(job.store).data["programmes"] == len(quiz.training)
 
     # A model that has seen the held-out programmes would win unfairly.
-    promote(job.store, train(job, Recipe(kind="answer", rounds=2)).name)
+    promote(job.store, train(job, Recipe(kind="answer", rounds=2, stages=2)).name)
     remove_labels(job.store, quiz.training[:1], None)
     assert "passages: 0 of 20" in retraining.retrain(job, "answer").reason
 
@@ -178,11 +179,11 @@ def test_a_missing_inbox_fails_the_run_after_the_rest_is_done(job, quiz):
 
 
 def test_published_passages_and_trailers_are_kept_up(teikei, quiz):
-    teikei("extract", quiz.inbox, "--kind", "place")
+    teikei("extract", "--fast", quiz.inbox, "--kind", "place")
     teikei("trailer")
     before = Store(str(teikei.store)).manifest()
     quiz.write("arrived")
-    teikei("nightly")
+    teikei("nightly", TEIKEI_NIGHTLY_FAST="1")
     after = Store(str(teikei.store)).manifest()
     for kind in ("place", "trailer"):
         key = before.latest_results[kind]

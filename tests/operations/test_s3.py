@@ -128,8 +128,8 @@ def whole_flow(teikei):
     for programmes in ("travel", "nature"):
         teikei("ingest", SAMPLE / programmes)
     teikei("labels", "add", *sorted(SAMPLE.glob("labels/travel*.csv")))
-    teikei("train", "place", "--from-scratch", "--rounds", 12, "--name", "ours", "--promote", "--force")
-    return teikei("models", "export", "ours").stdout, teikei("extract", "--format", "jsonl").stdout
+    teikei("train", "place", "--stages", 2, "--from-scratch", "--rounds", 12, "--name", "ours", "--promote", "--force")
+    return teikei("models", "export", "ours").stdout, teikei("extract", "--fast", "--format", "jsonl").stdout
 
 
 def test_workers_that_share_no_folder_give_the_bytes_of_a_folder_store(cluster, s3, tmp_path_factory):
@@ -156,9 +156,9 @@ def test_compaction_on_s3(teikei, s3):
     teikei.env |= s3
     teikei("ingest", SAMPLE / "nature")
     teikei("programmes", "remove", "nature02")
-    before, store = teikei.records("extract"), Store(s3["TEIKEI_STORE"])
+    before, store = teikei.records("extract", "--fast"), Store(s3["TEIKEI_STORE"])
     assert store.files.written("manifests/9") is None
     # S3 dates files by the second, so the very newest are spared at first.
     wait_for(lambda: not compact(store, 0).spared)
     assert [len(list(store.files.list(folder))) for folder in ("manifests", "bundles", "segments")] == [1, 1, 1]
-    assert teikei.records("extract") == before
+    assert teikei.records("extract", "--fast") == before

@@ -32,7 +32,7 @@ def test_up_runs_a_detached_job_that_flower_shows(teikei, quiz):
 
     next(child for child in up.children() if child.cmdline()[-1] == "orchestrator").kill()
     wait_for(lambda: "orchestrator ended" in up.log.read_text())
-    job = teikei("train", "place", "--rounds", 3, "--detach").stdout.strip()
+    job = teikei("train", "place", "--stages", 2, "--rounds", 3, "--detach").stdout.strip()
     wait_for(lambda: teikei.records("jobs", "show", job)[0]["state"] not in ("queued", "running"), 400)
     assert teikei.records("jobs", "show", job)[0]["state"] == "done"
 

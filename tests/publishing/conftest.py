@@ -24,5 +24,5 @@ def last_extracted(teikei):
 def extracted(teikei):
     """Three programmes, each in a segment of its own, with their places."""
     for path in TRAVEL[:3]:
-        teikei("extract", path, "--kind", "place")
+        teikei("extract", "--fast", path, "--kind", "place")
     return teikei

@@ -37,7 +37,7 @@ def test_an_extension_that_cannot_be_honoured_is_refused_before_any_work(labelle
 def test_captions_are_never_overwritten(teikei):
     shutil.copy(TRAVEL[0], captions := teikei.folder / "one.txt")
     assert "also the input" in teikei("extract", captions, "-o", captions, status=1).stderr
-    teikei("extract", captions)
+    teikei("extract", "--fast", captions)
     for command in READING:
         assert "caption file" in teikei(*command, "-o", captions, status=1).stderr
     assert captions.read_bytes() == TRAVEL[0].read_bytes()

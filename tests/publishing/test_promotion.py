@@ -25,10 +25,10 @@ def test_a_model_of_one_programme_does_not_empty_the_archive(extracted):
     teikei = extracted
     before = teikei.records("export")
     teikei("labels", "add", TRAVEL[0].parents[1] / "labels/travel01.csv")
-    refusal = teikei("train", "place", "--from-scratch", "--promote", "--name", "thin", status=1).stderr
+    refusal = teikei("train", "place", "--stages", 2, "--from-scratch", "--promote", "--name", "thin", status=1).stderr
     assert re.search(BOTH_SCORES.format("thin", "bundled-place"), refusal) and "not held out" in refusal
     assert "not promoted" in teikei("models", "promote", "thin", status=1).stderr
-    teikei("extract", "--kind", "place")
+    teikei("extract", "--fast", "--kind", "place")
     assert teikei.records("export") == before
     teikei("models", "promote", "thin", "--force")
     assert in_use(teikei) == "thin"
@@ -44,7 +44,7 @@ def test_with_no_labels_a_model_must_keep_most_passages(extracted):
 
 def test_held_out_labels_decide_and_are_shown_beside_the_model_in_use(teikei, quiz):
     teikei("labels", "add", quiz.labels(quiz.training))
-    teikei("train", "place", "--name", "better", "--rounds", 30)
+    teikei("train", "place", "--stages", 2, "--name", "better", "--rounds", 30)
     teikei("labels", "add", quiz.labels(quiz.held_out))
     (report,) = teikei.records("evaluate", "place", "--model", "better")
     own, other = report["in_use"]["scores"]
@@ -61,13 +61,13 @@ def test_held_out_labels_decide_and_are_shown_beside_the_model_in_use(teikei, qu
 
 def test_a_model_that_has_seen_every_label_is_trained_again_without_some(teikei, quiz):
     teikei("labels", "add", quiz.labels([*quiz.training, *quiz.held_out]))
-    said = teikei("train", "place", "--name", "all", "--rounds", 30, "--promote").stderr
+    said = teikei("train", "place", "--stages", 2, "--name", "all", "--rounds", 30, "--promote").stderr
     assert "30 held-out passages, after training the same way" in said and in_use(teikei) == "all"
     (model,) = teikei.records("models", "show", "all")
     assert model["data"]["programmes"] == 15 and model["scores"]
 
 
 def test_no_score_is_called_held_out_if_the_base_model_saw_its_programmes(labelled):
-    labelled("train", "place", "--name", "taught", "--rounds", 5)
+    labelled("train", "place", "--stages", 2, "--name", "taught", "--rounds", 5)
     assert "Held out" not in labelled("models", "show", "taught", "--format", "table").stdout
     assert labelled.records("models", "show", "taught")[0]["scores"] == {}

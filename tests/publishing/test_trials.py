@@ -16,16 +16,16 @@ def test_a_trial_changes_nothing_until_its_model_is_promoted(extracted):
     teikei = extracted
     before = given(teikei)
     add_model(teikei, "trial", threshold=0.06)
-    done = teikei("extract", "--model", "trial")
+    done = teikei("extract", "--fast", "--model", "trial")
     assert "trial is not in use" in done.stderr and len(done.stdout.splitlines()) > len(before[0]) > 0
     assert given(teikei) == before
 
-    tried = teikei.records("extract", "--model", "trial")
+    tried = teikei.records("extract", "--fast", "--model", "trial")
     teikei("models", "promote", "trial", "--force")
     assert [(one["model"], one["text"]) for one in teikei.records("export")] == [
         ("trial", one["text"]) for one in tried
     ]
-    teikei("extract", "--kind", "place")
+    teikei("extract", "--fast", "--kind", "place")
     assert last_extracted(teikei) == 0
     assert "bundled-place is now" in teikei("models", "rollback", "place").stderr
     assert given(teikei) == before
@@ -36,8 +36,8 @@ def test_a_trial_fills_no_gap_even_by_a_model_that_was_once_in_use(extracted):
     teikei = extracted
     add_model(teikei, "own", threshold=0.4)
     teikei("models", "promote", "own", "--force")
-    teikei("extract", TRAVEL[0], "--kind", "place")
-    assert teikei.records("extract", TRAVEL[3], "--model", "bundled-place")
+    teikei("extract", "--fast", TRAVEL[0], "--kind", "place")
+    assert teikei.records("extract", "--fast", TRAVEL[3], "--model", "bundled-place")
     expected = {"travel01": "own", "travel02": "bundled-place", "travel03": "bundled-place"}
     assert models_by_programme(teikei) == expected
     teikei("compact", "--old-results", "--grace-minutes", 0)
@@ -46,12 +46,12 @@ def test_a_trial_fills_no_gap_even_by_a_model_that_was_once_in_use(extracted):
 
 def test_one_explanation_costs_neither_passages_nor_a_night(extracted):
     teikei = extracted
-    teikei("extract")
-    teikei("chapters")  # or the night would give the passages theirs
+    teikei("extract", "--fast")
+    teikei("chapters")  # or the night would add them to the passages
     before = given(teikei)
-    assert all(one["reasons"] for one in teikei.records("extract", TRAVEL[0], "--explain"))
-    teikei("extract", TRAVEL[3], "--explain")
-    teikei("nightly")
+    assert all(one["reasons"] for one in teikei.records("extract", "--fast", TRAVEL[0], "--explain"))
+    teikei("extract", "--fast", TRAVEL[3], "--explain")
+    teikei("nightly", TEIKEI_NIGHTLY_FAST="1")
     assert last_extracted(teikei) == 0
     after = given(teikei)
     assert after[0][: len(before[0])] == before[0] and after[0][-1]["programme"] == "travel04"

@@ -49,7 +49,7 @@ def at(programme):
 
 
 def test_a_programme_shows_what_the_commands_give(teikei, visit):
-    passages = teikei.records("extract", SAMPLE / "travel" / "travel01.srt", "--explain")
+    passages = teikei.records("extract", "--fast", SAMPLE / "travel" / "travel01.srt", "--explain")
     (trailer,) = teikei.records("trailer")
     attach(Store(str(teikei.store)), teikei, "travel01", media=film(teikei, 900))
     teikei("report", "-o", "report.html")

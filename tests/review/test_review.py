@@ -165,14 +165,14 @@ def test_exports_and_reports_have_the_corrections(store, sheet, teikei):
 
 
 def test_from_extraction_to_training(teikei):
-    first = teikei.records("extract", *sorted(SAMPLE.glob("travel/travel0[1-3].srt")), "--kind", "place")
+    first = teikei.records("extract", "--fast", *sorted(SAMPLE.glob("travel/travel0[1-3].srt")), "--kind", "place")
     teikei("review", "--count", "1000", "-o", "sheet.csv")
     rows = [row for row in read_sheet(teikei.folder / "sheet.csv") if row["name"] and float(row["score"]) > 0.8]
     wrong, right = rows[0] | {"verdict": "no"}, rows[1] | {"verdict": "yes"}
     save_sheet(teikei.folder / "sheet.csv", [wrong, right], excel=True)
     assert "may hold verdicts" in teikei("review", "-o", "sheet.csv", status=2).stderr
     teikei("labels", "add", "sheet.csv")
-    second = teikei.records("extract", "--kind", "place", "--explain")
+    second = teikei.records("extract", "--fast", "--kind", "place", "--explain")
     assert len(second) == len(first) - 1
     assert [one["name"] for one in second if one["reviewed"]] == [right["name"]]
     assert wrong["text"] not in [one["text"] for one in teikei.records("search", wrong["name"])]
@@ -184,6 +184,6 @@ def test_from_extraction_to_training(teikei):
     bundled, taught = (json.loads(teikei("models", "export", name).stdout) for name in ("bundled-place", "place"))
     assert taught["data"]["passages"] == 1
     assert all(taught[field] == bundled[field] for field in ("slope", "intercept", "threshold"))
-    third = teikei.records("extract", "--kind", "place")
+    third = teikei.records("extract", "--fast", "--kind", "place")
     assert [one["name"] for one in third if one["reviewed"]] == [right["name"]]
     assert len(third) > len(first) / 2

@@ -142,7 +142,7 @@ def test_a_version_is_one_result_even_before_it_is_extracted(store, tmp_path):
 def test_extracting_a_few_files_adds_them_and_hides_none(store, teikei):
     teikei("ingest", SAMPLE / "travel/travel01.srt")
     assert "1 programme" in teikei("search", "掛川").stderr
-    passage = next(one for one in teikei.records("extract", SAMPLE / "travel/travel01.srt") if one["name"])
+    passage = next(one for one in teikei.records("extract", "--fast", SAMPLE / "travel/travel01.srt") if one["name"])
     assert passage["text"] in search_passages(store, passage["name"])["text"].to_pylist()
     assert names(store, "掛川") == ["掛川", "静岡県掛川市", "掛川城"]
 
