@@ -16,8 +16,7 @@ from teikei.models import Model, bundled_model
 from teikei.outline import Outline
 from teikei.programmes import Programmes
 from teikei.spots.timeline import as_spot
-from teikei.trailers.costs import costs
-from teikei.trailers.editing import EditedSelection
+from teikei.trailers.assembling import WholeSelection
 from teikei.trailers.examples import COUNTS, ROLES, Role
 from teikei.trailers.facts import candidates, sentence_facts
 from teikei.trailers.lines import Line
@@ -29,6 +28,7 @@ from teikei.trailers.survey import Survey
 
 # Added to the default's margins, since few training programmes have a blurb to learn its worth from.
 _BLURB_WORTH = 3.0
+_FOR_STRAYING = 0.6  # each time that the distance from the subject grows e-fold
 
 
 def compose_trailer(
@@ -48,7 +48,7 @@ def compose_trailers(
 ) -> list[Record]:
     """One for each programme, which does not depend on the others. The default options are the model's."""
     survey = Survey(outline, model.frequencies, blurbs)
-    margins, selection = role_margins(survey, model), PaperSelection if model.method == "paper" else EditedSelection
+    margins, selection = role_margins(survey, model), PaperSelection if model.method == "paper" else WholeSelection
     return [
         _record(selection(survey, programme, margins, model, options or model.options))
         for programme in range(len(outline.programmes.ids))
@@ -63,13 +63,14 @@ def trailer_table(outline: Outline, model: TrailerModel, blurbs: Mapping[str, st
 
 def role_margins(survey: Survey, model: TrailerModel) -> dict[Role, Floats]:
     """For every sentence; -inf for those that the method never takes."""
-    sentences = candidates(survey, model)
+    sentences = candidates(survey, model) if model.method == "paper" else np.flatnonzero(survey.usable)
     margins = {role: np.full(len(survey.positions), -np.inf) for role in ROLES}
     if len(sentences):
         sheet = sentence_facts(survey, model, sentences)
         bonus = np.zeros(len(sentences))
         if model.method == "default":
-            bonus += _BLURB_WORTH * survey.blurb_likeness[sentences] - costs(survey, sentences)
+            bonus += _BLURB_WORTH * survey.blurb_likeness[sentences]
+            bonus -= _FOR_STRAYING * np.log1p(survey.straying[:, sentences] / 8).sum(axis=0)
         for role, ensemble in model.roles.items():
             margins[role][sentences] = ensemble.margins(sheet) + bonus
     return margins
@@ -83,6 +84,8 @@ def _record(selection: PaperSelection) -> Record:
         "subject": selection.subjects,
         "missing": _missing(selection, lines),
     }
+    if not lines:
+        record["reason"] = selection.why_none()
     if selection.options.alternatives:
         offered = (line for role in ROLES for line in selection.alternatives(role, lines))
         record["alternatives"] = [line.record(survey.programmes) for line in offered]
@@ -93,7 +96,7 @@ def _record(selection: PaperSelection) -> Record:
 def _missing(selection: PaperSelection, lines: Sequence[Line]) -> list[Record]:
     missing = []
     for role in ROLES:
-        if count := COUNTS[role] - sum(line.role == role for line in lines):
-            spare = any(selection.goes_with(line, lines) for line in selection.ranked(role))
+        if (count := COUNTS[role] - sum(line.role == role for line in lines)) > 0:
+            spare = selection.options.room and any(selection.goes_with(line, lines) for line in selection.ranked(role))
             missing.append({"role": role, "count": count, "reason": "no time left" if spare else "no fit sentence"})
     return missing

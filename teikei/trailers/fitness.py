@@ -22,7 +22,7 @@ _OPENERS = (
     "(?:ここで|そこで|続いて)?[ 、]?(?:もう[一1１]つ|またまた)?[ 、]?(?:あなたに[ 、]?)?"
     "(?:質問|問題)(?:です)?[ 、。])[ 、]?)"
 )
-_LEANING = (
+LEANING = (
     "ながら|だが|でも|けれど|それ|その|そこ|そう|そんな|そして|そちら|これ|この[^道世]|こう|こんな|ここ|こちら|"
     "以来|確かに|やはり|ましてや|残る|実際|当時|翌|"
     "あの|あれ|彼|また|更に|さらに|しかも|一方|つまり|だから|ですから|ですが|ただ[し 、]|すると|やがて|なぜなら|例えば|"
@@ -68,6 +68,7 @@ class Fitness(NamedTuple):
     answers: Mask
     announces: Mask  # it says what today's programme is about
     marked: Mask  # its programme marks its narration
+    half: Mask  # of a sentence, or of a question
 
 
 def judge(outline: Outline) -> Fitness:
@@ -90,10 +91,12 @@ def judge(outline: Outline) -> Fitness:
     whole = ends_well & quotes_close & (outline.lengths <= LONGEST) & ~matches(_BROKEN)
     whole &= outline.per_sentence(IS_FUNCTION[outline.parses.pos]) > 0  # else it is a sign or a name on the screen
     trimmed = pc.replace_substring_regex(texts, f"{_OPENERS}+", "", max_replacements=1)
-    leans = (matches(f"^(?:{_LEANING})", trimmed) & ~matches(_STORY)) | (pc.utf8_length(trimmed).to_numpy() < SHORTEST)
-    leans[:-1] |= matches("^(?:それとも|あるいは)")[1:]  # half a question
-    leans[1:] |= (told & ~ends_well & ~matches("[。…]$"))[:-1] & (outline.pauses[1:-1] < _BREATH)  # half a sentence
-    return Fitness(told, told & whole & ~leans & ~answers, asks, answers, announces & told & ~asks, marked)
+    leans = (matches(f"^(?:{LEANING})", trimmed) & ~matches(_STORY)) | (pc.utf8_length(trimmed).to_numpy() < SHORTEST)
+    half = np.zeros_like(told)
+    half[:-1] |= matches("^(?:それとも|あるいは)")[1:]
+    half[1:] |= (told & ~ends_well & ~matches("[。…]$"))[:-1] & (outline.pauses[1:-1] < _BREATH)
+    fit = told & whole & ~leans & ~half & ~answers
+    return Fitness(told, fit, asks, answers, announces & told & ~asks, marked, half)
 
 
 def without_opener(text: str) -> str:

@@ -21,17 +21,26 @@ class Line(NamedTuple):
     margin: float | None = None
     generated: bool = False
     picture: int | None = None  # the sentence whose clip goes with it, if that is not its first source
+    shortened: bool = False
+    skipped: float = 0.0  # the share of its sentence that lies before it
+
+    @property
+    def is_reworded(self) -> bool:
+        """The footage does not say it word for word."""
+        return self.generated or self.shortened
 
     def seconds(self, programmes: Programmes) -> float:
         """The length of its clip, or the time that it takes to read if it has no clip of its own."""
         clip = float(programmes.ends[self.sources[0]] - programmes.starts[self.sources[0]])
-        return len(bare_name(self.text)) / CHARS_A_SECOND if self.generated or math.isnan(clip) else clip
+        return len(bare_name(self.text)) / CHARS_A_SECOND if self.is_reworded or math.isnan(clip) else clip
 
     def record(self, programmes: Programmes) -> Record:
         first = _source(programmes, self.sources[0] if self.picture is None else self.picture)
-        if self.generated and first["end"] is not None:
+        if self.is_reworded and first["end"] is not None:
+            spare = max(first["end"] - first["start"] - self.seconds(programmes), 0)
+            first["start"] = round(first["start"] + min(self.skipped * (first["end"] - first["start"]), spare), 3)
             first["end"] = min(first["end"], round(first["start"] + self.seconds(programmes), 3))
-        return {
+        record = {
             "role": self.role,
             "text": self.text,
             "start": first["start"],
@@ -40,7 +49,10 @@ class Line(NamedTuple):
             "sentence": first["sentence"],
             "seconds": round(self.seconds(programmes), 3),
             "margin": None if self.margin is None else round(self.margin, 3),
-        } | ({"sources": [_source(programmes, sentence) for sentence in self.sources]} if self.generated else {})
+        }
+        if self.generated:
+            record["sources"] = [_source(programmes, sentence) for sentence in self.sources]
+        return record | {"shortened": True} if self.shortened else record
 
 
 def likeness(one: str, other: str) -> float:

@@ -5,7 +5,7 @@ from typing import Any
 import pyarrow as pa
 
 # Stored trailers are keyed by this. Raise it whenever the code changes what a model composes.
-COMPOSER_VERSION = 2
+COMPOSER_VERSION = 3
 Record = dict[str, Any]
 
 TRAILERS = pa.schema(

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from teikei.arrays import Floats, Indices
+from teikei.arrays import Floats
 from teikei.errors import TeikeiError
 from teikei.spots import PAUSE
 from teikei.trailers.examples import COUNTS, ROLES, Role
@@ -43,16 +43,21 @@ class PaperSelection:
     def lines(self) -> list[Line]:
         """In the order in which they are spoken."""
         for pointer in self.options.rejects:
-            made = (line for line in self.generated(True) if isinstance(pointer, str) and has_words(line.text, pointer))
+            made = (line for line in self.generated() if isinstance(pointer, str) and has_words(line.text, pointer))
             if not (len(pointed_at(self.programmes, self.programme, pointer)) or any(made)):
                 raise not_found(self.programmes.ids[self.programme], pointer)
         limit = self.options.room
         if limit and self.length(self.pins) > limit:
             raise TeikeiError(f"The pinned lines take {self.length(self.pins):.1f} s, over {limit:g}. Drop a pin.")
-        lines = self._filled(_SLOTS, 0)
-        if limit and self.length(lines) > limit:
-            lines = self._within(limit)
-        return sorted(lines, key=lambda line: (ROLES.index(line.role), line.sources[0]))
+        return sorted(self.choose(), key=lambda line: (ROLES.index(line.role), line.sources[0]))
+
+    def choose(self) -> list[Line]:
+        lines, limit = self._filled(_SLOTS, 0), self.options.room
+        return self._within(limit) if limit and self.length(lines) > limit else lines
+
+    def why_none(self) -> str:
+        """Why no line was chosen."""
+        return "No sentence fits the length, the cut-off and the rejections."
 
     def alternatives(self, role: Role, lines: Sequence[Line]) -> list[Line]:
         """Each could take the place of a line of this role."""
@@ -72,11 +77,7 @@ class PaperSelection:
         margin = float(self.margins[role][sentence])
         return Line(role, self.programmes.text(sentence), (sentence,), margin if np.isfinite(margin) else None)
 
-    def eligible(self, role: Role) -> Indices:
-        return self.allowed
-
-    def generated(self, last_resort: bool = False) -> Iterator[Line]:
-        """With `last_resort`, also those that are worse than an extracted closing."""
+    def generated(self) -> Iterator[Line]:
         return iter(self._grafted)
 
     def goes_with(self, line: Line, others: Sequence[Line]) -> bool:
@@ -98,7 +99,7 @@ class PaperSelection:
         return lines
 
     def ranked(self, role: Role, cost: float = 0.0) -> Iterator[Line]:
-        sentences = self.eligible(role)
+        sentences = self.allowed
         clips = self.programmes.ends[sentences] - self.programmes.starts[sentences]
         seconds = np.where(np.isnan(clips), self.survey.outline.lengths[sentences] / CHARS_A_SECOND, clips)
         order = np.argsort(cost * seconds - self.margins[role][sentences], kind="stable")
@@ -107,7 +108,7 @@ class PaperSelection:
             return extracted
         made = sorted(self.generated(), key=lambda line: len(line.text)) if cost else self.generated()
         unwanted = [pointer for pointer in self.options.rejects if isinstance(pointer, str)]
-        lines = chain(made, extracted, self.generated(last_resort=True))
+        lines = chain(made, extracted)
         return (line for line in lines if not any(has_words(line.text, words) for words in unwanted))
 
     @cached_property

@@ -4,14 +4,19 @@ from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 
-from teikei.arrays import Floats, Indices, Mask, count_in
+from teikei.arrays import Floats, Indices, Mask, count_in, owners
+from teikei.chapters.finding import chapter_table
+from teikei.chapters.records import CREDITS, PREVIEW
+from teikei.genres import genres
 from teikei.hashing import mix_each
 from teikei.outline import Outline, Script
 from teikei.patterns.lookup import Lookup
+from teikei.sentence_sorts import IS_CONTENT
 from teikei.trailers.abstraction import animals
 from teikei.trailers.examples import outline_of
-from teikei.trailers.fitness import Fitness, judge
+from teikei.trailers.fitness import SHORTEST, Fitness, in_programme, judge
 from teikei.trailers.frequencies import Frequencies
 from teikei.trailers.subjects import salience
 from teikei.trailers.terms import Terms
@@ -20,6 +25,9 @@ UNRANKED = 1000
 _LONGEST_BLURB = 2000
 _FAR = 100  # sentences
 _OFTEN = 10
+MOSTLY_TOLD = 0.45  # of the sentences of a programme
+_PARTLY_TOLD = 0.25
+_FEWEST_FIT, _FEWEST_AMONG_TALK = 3, 20  # sentences of a narrated programme
 _COMPOUND_USES, _COMPOUND_SHARE = 3, 0.7
 
 
@@ -33,6 +41,36 @@ class Survey:
     @cached_property
     def fitness(self) -> Fitness:
         return judge(self.outline)
+
+    @cached_property
+    def usable(self) -> Mask:
+        """For each sentence, whether a line may be cut from it. None is in a programme with too little narration."""
+        programmes, fitness, own = self.programmes, self.fitness, self.programmes.programme_of
+        fiction = (np.array(genres(programmes)) == "fiction") & (self.told_shares <= MOSTLY_TOLD)
+        # A drama marks its characters' thoughts as it does its narration.
+        told = fitness.told & (~fiction[own] | (programmes.narration & ~self.outline.chatty))
+        # Some talk always looks like narration.
+        fewest = np.where(self.told_shares > _PARTLY_TOLD, _FEWEST_FIT, _FEWEST_AMONG_TALK)
+        told &= in_programme(self.outline, told & fitness.fit) >= fewest[own]
+        if told.any():
+            asides = np.isin(self._chapters["sort"].to_numpy(), [PREVIEW, CREDITS])[self.chapter_of]
+            told &= IS_CONTENT[programmes.sorts] & ~asides
+        return np.asarray(told & ~fitness.answers & ~fitness.half & (self.outline.lengths >= SHORTEST // 2))
+
+    @cached_property
+    def chapter_of(self) -> Indices:
+        """For each sentence, counted through the batch."""
+        firsts, lasts = (self._chapters[column].to_numpy() for column in ("first_sentence", "last_sentence"))
+        return owners(np.concatenate([[0], np.cumsum(lasts - firsts + 1)]))
+
+    @cached_property
+    def chapter_titles(self) -> list[list[str]]:
+        """For each chapter, the phrases that it is about."""
+        return [title.split("、") if title else [] for title in self._chapters["title"].to_pylist()]
+
+    @cached_property
+    def _chapters(self) -> pa.Table:
+        return chapter_table(self.outline)
 
     @cached_property
     def tf_idf(self) -> Floats:
