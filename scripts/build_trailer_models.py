@@ -3,7 +3,7 @@
 uv run python scripts/build_trailer_models.py CAPTIONS [--keep-frequencies]
 """
 
-import shutil
+import re
 import sys
 import tempfile
 import unicodedata
@@ -23,6 +23,7 @@ from schemas.jobs import Recipe
 from teikei.hashing import word_hash
 from teikei.models import BUNDLED
 from teikei.tables import read_table
+from teikei.timecodes import parse_time
 from teikei.trailers.frequencies import FREQUENCIES_FILE
 from teikei.trailers.model import PAPER_MODEL_FILE
 from workers.store import Store
@@ -32,12 +33,12 @@ COUNTED = 3000  # programmes
 
 
 @contextmanager
-def job_over(files: Mapping[str, Path]) -> Iterator[Job]:
+def job_over(files: Mapping[str, bytes]) -> Iterator[Job]:
     """In a new store that holds the files under these ids."""
     with tempfile.TemporaryDirectory() as folder, foreground_job(Store(f"{folder}/store"), local=True) as job:
         (copies := Path(folder, "captions")).mkdir()
-        for programme, file in files.items():
-            shutil.copy2(file, copies / f"{programme}.srt")
+        for programme, data in files.items():
+            (copies / f"{programme}.srt").write_bytes(data)
         ingest_paths(job, [copies])
         yield job
 
@@ -48,16 +49,26 @@ def build_frequencies(captions: Path) -> None:
         unicodedata.normalize("NFC", file.relative_to(captions).as_posix()): file for file in captions.rglob("*.srt")
     }
     drawn = sorted((name for name in files if not any(part in name for part in held_out)), key=word_hash)[:COUNTED]
-    with job_over({str(number): files[name] for number, name in enumerate(drawn)}) as job:
+    with job_over({str(number): files[name].read_bytes() for number, name in enumerate(drawn)}) as job:
         frequencies = count_words(job, archive := Archive(job.store), archive.ids)
     FREQUENCIES_FILE.write_text(frequencies.model_dump_json() + "\n", "utf-8")
     print("frequencies", frequencies.programmes, "programmes", len(frequencies.words), "words")
 
 
+def tagged_part(captions: Path, cells: Mapping[str, str]) -> bytes:
+    """The whole file, or its cues from `start` to `end`: the travel narration that closes a drama."""
+    data = (captions / cells["source"]).read_bytes()
+    if not cells["start"]:
+        return data
+    cues = ((re.search(r"(\S+) -->", cue), cue) for cue in re.split(r"(?:\r?\n){2,}", data.decode("utf-8-sig")))
+    start, end = float(cells["start"]) - 0.5, float(cells["end"])
+    return "\n\n".join(cue for time, cue in cues if time and start <= parse_time(time[1]) <= end).encode()
+
+
 def build_trailer_models(captions: Path) -> None:
     listing = DATA / "tags.programmes.csv"
-    rows = read_table(listing.read_bytes(), str(listing), {"programme": (), "source": ()}).rows
-    with job_over({row.cells["programme"]: captions / row.cells["source"] for row in rows}) as job:
+    rows = read_table(listing.read_bytes(), str(listing), dict.fromkeys(("programme", "source", "start", "end"), ())).rows
+    with job_over({row.cells["programme"]: tagged_part(captions, row.cells) for row in rows}) as job:
         load_sample(job)
         add_examples(job.store, read_example_files(job.store, [DATA / "tags.jsonl"]))
         for method, file in (("default", BUNDLED / "trailer.json"), ("paper", PAPER_MODEL_FILE)):

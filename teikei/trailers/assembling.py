@@ -26,7 +26,8 @@ _PLANS: tuple[tuple[Role, ...], ...] = (
 _COSTS_OF_A_SECOND = (0.0, 0.3, 0.8, 3.0)  # in merit
 _WORTH: dict[Role, float] = {"intro": 12.0, "closing": 12.0, "feature": 1.5, "question": 2.5}
 _FIRST_FEATURE = 10.0
-_SOUND, _PASSABLE = -2.0, -4.5  # merits; a passable line is taken only to fill a spot
+_SOUND, _PASSABLE = -2.0, -4.0  # merits; a passable feature is taken only to fill a spot
+_LEAST: dict[Role, float] = {"intro": -5.0, "feature": -6.5, "question": -2.5, "closing": -np.inf}  # for a first line
 _FULL, _FOR_A_SECOND_SHORT = 0.65, 0.5  # of the spot; handles take up the rest
 _FOR_SAME_SCENE, _SCENE = 1.0, 3  # sentences
 _FOR_SAME_ITEM = 1.5
@@ -67,8 +68,9 @@ class WholeSelection(PaperSelection):
         return f"Too little of what the narrator says about {self._story.name} stands alone. Pin lines to use some."
 
     def ranked(self, role: Role, cost: float = 0.0) -> Iterator[Line]:
-        sound = (offer for offer in self._offers(role) if offer.merit >= _PASSABLE or role == "closing")
-        return (offer.line for offer in sound)
+        """Without the lines that need a certain other before them."""
+        sound = (offer for offer in self._offers(role) if offer.merit >= _LEAST[role])
+        return (offer.line for offer in sound if offer.tie is not Tie.FOLLOWS)
 
     def generated(self) -> Iterator[Line]:
         if len(self._story.uses):
@@ -91,7 +93,7 @@ class WholeSelection(PaperSelection):
         draft = [Offer(line, 0.0) for line in self.pins]
         for role in plan:
             if not any(offer.line.role == role for offer in draft):
-                self._add(draft, role, cost, room, _SOUND if role == "question" else _PASSABLE)
+                self._add(draft, role, cost, room, _LEAST[role])
         for count in range(sum(offer.line.role == "feature" for offer in draft), _MOST_FEATURES):
             short = room and self._seconds(draft) < _FULL * room
             wanted = short or count < (room // _SECONDS_A_FEATURE if room else COUNTS["feature"])
@@ -103,7 +105,7 @@ class WholeSelection(PaperSelection):
         left, lines = room - self._seconds(draft) if room else np.inf, [offer.line for offer in draft]
         best, best_value = None, -np.inf
         for offer in self._offers(role):
-            if offer.merit <= best_value or (offer.merit < least and role != "closing"):
+            if offer.merit <= best_value or (offer.merit < least):
                 break
             seconds = self._seconds([offer])
             value = offer.merit - cost * seconds - self._crowding(offer, draft)
@@ -116,7 +118,7 @@ class WholeSelection(PaperSelection):
 
     def _crowding(self, offer: Offer, draft: Sequence[Offer]) -> float:
         """Features should show the range of the programme."""
-        if offer.line.role != "feature":
+        if offer.line.role != "feature" or offer.tie is Tie.FOLLOWS:
             return 0.0
         sentence, chapters = offer.line.sources[0], self.survey.chapter_of
         others = [other.line.sources[0] for other in draft if other.line.role == "feature"]
@@ -133,7 +135,7 @@ class WholeSelection(PaperSelection):
             return draft
         first, last = items[0], items[-1]
         text = digest_closing(self._story, [first.item, last.item])
-        line = Line("closing", text, (last.line.sources[0], first.line.sources[0]), generated=True)
+        line = Line("closing", text, (last.line.sources[0], first.line.sources[0]), generated=True, bare=True)
         changed = [Offer(line, _DIGEST_CLOSING) if offer is closing else offer for offer in draft]
         fits = not room or self._seconds(changed) <= room
         return changed if fits and first.item not in last.item and last.item not in first.item and not self._is_rejected(line) else draft
@@ -156,10 +158,10 @@ class WholeSelection(PaperSelection):
     def _made(self, role: Role) -> list[Offer]:
         if not len(self._story.uses):
             return []
+        if role == "intro":
+            return self._all.intros
         if role != "closing":
-            return {"intro": lambda: self._all.intros, "feature": lambda: self._all.features}.get(
-                role, lambda: self._all.questions
-            )()
+            return self._all.features if role == "feature" else self._all.questions
         if self.options.closing == "extracted" and self._all.spoken_closings:
             return self._all.spoken_closings
         extras = self._all.spoken_closings if self.options.alternatives or self.options.rejects else []
@@ -205,6 +207,12 @@ def _in_order(draft: Sequence[Offer]) -> list[Offer]:
 
 def _reads_on(draft: Sequence[Offer]) -> bool:
     """A line that leaves out what it is about is heard as being about the same as the line before."""
-    return all(
-        before.tie in (Tie.ABOUT, Tie.IMPLIED) for before, one in pairwise(_in_order(draft)) if one.tie is Tie.IMPLIED
-    )
+    ordered = _in_order(draft)
+    if ordered[0].tie in (Tie.IMPLIED, Tie.FOLLOWS):
+        return False
+    for before, one in pairwise(ordered):
+        if one.tie is Tie.IMPLIED and before.tie not in (Tie.ABOUT, Tie.IMPLIED):
+            return False
+        if one.tie is Tie.FOLLOWS and (before.line.bare or before.line.sources[0] + 1 != one.line.sources[0]):
+            return False
+    return True

@@ -20,8 +20,7 @@ class Clashes:
 
     def _between(self, one: Line, other: Line) -> bool:
         first, second = one.sources[0], other.sources[0]
-        bare = [line for line in (one, other) if line.generated and self._is_bare(line)]
-        if bare:
+        if one.bare or other.bare:
             return False
         # Every line may name the subject.
         texts = (line.text.replace(self._story.name, "").replace(self._story.word, "") for line in (one, other))
@@ -31,11 +30,6 @@ class Clashes:
             nouns = self._nouns(first), self._nouns(second)
             return len(nouns[0] & nouns[1]) > max(_SHARED_NOUNS * min(map(len, nouns)), 1)
         return self._gives_away(one, other) or self._gives_away(other, one)
-
-    def _is_bare(self, line: Line) -> bool:
-        """It has no word of its source but the subject's name."""
-        name = self._story.name
-        return line.text.startswith(name) or line.text.endswith(f"は {name}。") or name not in line.text
 
     def _gives_away(self, line: Line, question: Line) -> bool:
         """Whether the line is part of the answer, or has a word that the answer brings in."""

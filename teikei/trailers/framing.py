@@ -30,7 +30,7 @@ class _Frame(NamedTuple):
     polite: str
     plain: str
     cues: str = ""  # what the narration must speak of
-    share: float = 0.0  # and in how many of its sentences, at least
+    share: float = 0.0  # in how many of its sentences; half as many will do where few name the subject
 
 
 _PERSON, _ANIMAL, _PLACE, _THING = ((kind,) for kind in Kind)
@@ -109,15 +109,15 @@ def endings(story: Story) -> Iterator[Ending]:
         if found := aspect.search(text):
             yield Ending(f"の{found[1]}に{'迫ります' if story.polite else '迫る'}。", (sentence,))
             break
-    # A thing's frame must be borne out by the very sentences that name it.
-    told = [pair for pair in zip(sentences, story.texts, strict=True) if story.kind in _ANIMAL or story.word in pair[1]]
-    if story.historical or (story.kind is not Kind.THING and story.documentary):
-        told = list(zip(sentences, story.texts, strict=True))
+    # Where the programme has other items too, only the sentences that name the subject count.
+    throughout = story.historical or (story.kind is not Kind.THING and story.documentary)
+    told = [pair for pair in zip(sentences, story.texts, strict=True) if throughout or story.word in pair[1]]
     borne_out = []
     for frame, cues in zip(_FRAMES, _CUES, strict=True):
         if story.kind in frame.kinds:
             speaking = [sentence for sentence, text in told if cues.search(text)]
-            if len(speaking) >= max(frame.share * len(told), _FEWEST_CUES):
+            needed = frame.share * len(told) * (1 if story.kind in (Kind.PERSON, Kind.PLACE) else 0.5)
+            if len(speaking) >= max(needed, _FEWEST_CUES):
                 text = frame.polite if story.polite else frame.plain
                 borne_out.append((-len(speaking) / frame.share, Ending(f"{text}。", (speaking[0],))))
     yield from (ending for _, ending in sorted(borne_out))
@@ -158,8 +158,8 @@ def _described(story: Story, tree: Tree, head: int) -> tuple[str, float] | None:
     if one.tail in ("が", "を") and any(other.link is Link.CLAUSE or other.tail in ("が", "で") for other in inside):
         return None
     titled = bool(title) or inside[-1].link is Link.NOUN
-    if titled and story.kind is Kind.PERSON and (title or inside[-1].stem).rstrip().endswith(tuple("県市区町村")):
-        return None  # a place of the same name
+    if titled and story.kind is Kind.PERSON and (title or inside[-1].stem).rstrip().endswith(tuple("県市区町村年月日")):
+        return None  # a date, or a place of the same name
     if not titled and not any(other.link is Link.RELATIVE for other in inside):
         return None
     before = spell(inside) + " " * bool(inside and inside[-1].pauses) + title

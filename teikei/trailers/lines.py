@@ -21,6 +21,7 @@ class Line(NamedTuple):
     margin: float | None = None
     generated: bool = False
     picture: int | None = None  # the sentence whose clip goes with it, if that is not its first source
+    bare: bool = False  # generated, with nothing of its sources but a name
     shortened: bool = False
     skipped: float = 0.0  # the share of its sentence that lies before it
 

@@ -26,7 +26,8 @@ class Tie(Enum):
     NAMES = auto()  # it speaks of something else, and names the subject
     ITEM = auto()  # it speaks of a named item of the programme
     IMPLIED = auto()  # it means the subject, so it must follow a line that speaks of that
-    NEAR = auto()  # it has a subject of its own, and comes from beside a mention
+    FOLLOWS = auto()  # it describes what the sentence before presented, so it must follow that
+    NEAR = auto()  # it has a subject of its own, and is best from beside a mention
 
 
 class Offer(NamedTuple):
@@ -37,7 +38,8 @@ class Offer(NamedTuple):
 
 
 _TRUST = 0.6  # in the classifiers' margins, beside the rules' costs
-_FOR_TIE = {Tie.ABOUT: 2.5, Tie.NAMES: 2.0, Tie.ITEM: 1.5, Tie.IMPLIED: 0.8, Tie.NEAR: -1.0}
+_FOR_TIE = {Tie.ABOUT: 2.5, Tie.NAMES: 2.0, Tie.ITEM: 1.5, Tie.IMPLIED: 0.8, Tie.FOLLOWS: 1.5, Tie.NEAR: -1.0}
+_FOR_NAMELESS = _FOR_FAR = 1.5
 _FOR_SIDE_STORY = 1.5  # an item, where the story is of one person or animal
 _FOR_CUT = 0.3  # it needs a new voice-over
 _WORST_WORDING = 2.9
@@ -46,11 +48,12 @@ _FOR_DEED = 3.0  # an intro says what its subject is, and not only something tha
 _FOR_SCENE = 2.0  # it tells what has just happened in the picture
 _OPENING, _THE_END = 0.25, 0.85  # of a programme
 _FOR_ENDING = 1.0  # it may give the end away
+_SHORTEST_IMPLIED = 18  # characters
 _NEAR = 3  # sentences from a mention of the subject
 _SENTENCES_READ = {"intro": 8, "feature": 28, "question": 10, "closing": 5}  # and as many more for a long spot
 _PHRASES, _ENDINGS = 4, 3
 _SCENE = re.compile("(?!.*(?:年|時代|世紀|昔|古く|かつて|江戸|明治)).*(?<!てき)(?<!でき)(?:ました|[^でし]た)。?")
-_NO_FEATURE = re.compile("今回|(?:どう|何|どこ|なぜ).*でしょう|一体|果たして")
+_NO_FEATURE = re.compile("今回.*のは|カメラ[をが]|(?:どう|何|どこ|なぜ).*でしょう|一体|果たして")
 _OPEN_QUESTION = re.compile("なぜ|どうして|どうやって|どのよう|どんな|一体|果たして|何|なあに|どこ[でにかへ]|いくら")
 _HOW = re.compile("なぜ|どうして|どうやって|何を")
 
@@ -71,7 +74,7 @@ class Offers:
                 text = spell(tree)
                 announces = sentence in announced and bool(re.search("今[回日夜宵週]|こよい|きょう|本日|^これは", text))
                 leads = [one for one in tree if story.name in one.stem and (one.tail == "は" or one.head < 0)]
-                if announces or leads:
+                if announces or (leads and not _NO_FEATURE.search(text) and not GUEST.search(text)):
                     worth = _FOR_ANNOUNCEMENT * announces + _FOR_NAMING * (story.word in text) * (1 + announces)
                     deed = not tree[-1].nominal or any(one.link is Link.CASE and one.head == len(tree) - 1 for one in tree)
                     worth -= _FOR_DEED * (deed and not announces)
@@ -79,8 +82,8 @@ class Offers:
         for phrase in self._descriptions:
             merit = phrase.worth + _TRUST * max(self._margins["intro"][phrase.sentence], -4) + _FOR_FRAME
             offers.append(Offer(Line("intro", opening(story, phrase.text), (phrase.sentence,), generated=True), merit))
-        offers.append(Offer(Line("intro", opening(story, story.name), (self._naming[0],), generated=True), _BARE))
-        return _ranked(offers)
+        bare = Line("intro", opening(story, story.name), (self._naming[0],), generated=True, bare=True)
+        return _ranked([*offers, Offer(bare, _BARE)])
 
     @cached_property
     def features(self) -> list[Offer]:
@@ -90,9 +93,9 @@ class Offers:
             late = _FOR_ENDING * (survey.positions[sentence] > _THE_END)
             for tree, cost in self._sound_forms(sentence):
                 if (tie := self._tie(sentence, tree)) and not (_NO_FEATURE.search(spell(tree)) or GUEST.search(spell(tree))):
-                    aside = _FOR_SIDE_STORY * (tie is Tie.ITEM and story.kind in (Kind.PERSON, Kind.ANIMAL))
-                    aside += _FOR_SCENE * (not story.historical and bool(_SCENE.fullmatch(spell(tree))))
-                    offers.append(self._offer("feature", sentence, tree, _FOR_TIE[tie] - aside - cost - late, tie))
+                    worth = _FOR_TIE[tie] - self._straying(sentence, tree, tie) - cost - late
+                    worth -= _FOR_SCENE * (not story.historical and bool(_SCENE.fullmatch(spell(tree))))
+                    offers.append(self._offer("feature", sentence, tree, worth, tie))
         return _ranked(offers)
 
     @cached_property
@@ -101,7 +104,7 @@ class Offers:
         for sentence in self._best("question", story.narration[self.survey.fitness.asks[story.narration]]):
             for tree, cost in self._sound_forms(sentence):
                 is_open = tree[-1] == story.tree(sentence)[-1]._replace(head=-1) and _OPEN_QUESTION.search(spell(tree))
-                if is_open and (tie := self._tie(sentence, tree)) and tie is not Tie.NEAR:
+                if is_open and (tie := self._tie(sentence, tree)) and tie not in (Tie.NEAR, Tie.FOLLOWS):
                     if tie is Tie.IMPLIED and not _HOW.search(spell(tree)):
                         continue
                     offers.append(self._offer("question", sentence, tree, _FOR_TIE[tie] - cost, tie))
@@ -116,7 +119,7 @@ class Offers:
                 # Before の, a long modifier is heard as the next noun's.
                 worth = min(phrase.worth, 1.5) - 0.05 * len(phrase.text) * ending.text.startswith("の")
                 sources = tuple(dict.fromkeys((phrase.sentence, *ending.sentences)))
-                line = Line("closing", phrase.text + ending.text, sources, generated=True)
+                line = Line("closing", phrase.text + ending.text, sources, generated=True, bare=phrase is bare)
                 offers.append(Offer(line, worth + 0.5 * (phrase is not bare) - 0.5 * rank))
         return _ranked(offers)
 
@@ -165,12 +168,26 @@ class Offers:
         if not topics or story.is_about_its_kind(tree):
             # After a cut, what the line is about may have been dropped.
             whole = bool(topics) or not (spoken_of(story.tree(sentence)) or run_ons(story.tree(sentence)))
-            whole &= story.documentary and tree[-1].link is Link.END
-            return Tie.IMPLIED if whole and story.goes_on_about_subject(sentence) else None
+            if not whole or tree[-1].link is not Link.END:
+                return None
+            says_enough = len(spell(tree)) >= _SHORTEST_IMPLIED and not tree[-1].named
+            if story.documentary and says_enough and story.goes_on_about_subject(sentence):
+                return Tie.IMPLIED
+            follows = sentence > story.narration[0] and not topics and self.survey.usable[sentence - 1]
+            presented = follows and story.tree(sentence - 1)[-1].named
+            return Tie.FOLLOWS if presented and tree[-1].nominal else None
         if story.item(sentence, tree) and story.covers(sentence):
             return Tie.ITEM
-        near = min(abs(sentence - other) for other in self._naming) <= _NEAR
-        return Tie.NEAR if near and (story.kind is Kind.PLACE or any(tree[one].named for one in topics)) else None
+        return Tie.NEAR if story.documentary and story.covers(sentence) else None
+
+    def _straying(self, sentence: int, tree: Tree, tie: Tie) -> float:
+        """The cost of a feature that is not about the subject."""
+        kind = self.story.kind
+        if tie is Tie.NEAR:
+            nameless = kind is not Kind.PLACE and not any(one.named for one in tree)
+            far = min(abs(sentence - other) for other in self._naming) > _NEAR
+            return _FOR_NAMELESS * nameless + _FOR_FAR * far
+        return _FOR_SIDE_STORY * (tie is Tie.ITEM and kind in (Kind.PERSON, Kind.ANIMAL))
 
     def _offer(self, role: Role, sentence: int, tree: Tree, worth: float, tie: Tie = Tie.ABOUT) -> Offer:
         whole, text, margin = self.survey.programmes.text(sentence), spell(tree), float(self._margins[role][sentence])

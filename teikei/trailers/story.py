@@ -16,15 +16,16 @@ from teikei.trailers.trees import Tree, is_polite, read_tree
 from teikei.trailers.wording import spoken_of
 
 _OPENING = 0.2  # of a programme
-_MAIN_SALIENCE, _FOR_ANNOUNCED, _IF_LATE = 0.3, 0.6, 0.6
+_MAIN_SALIENCE, _FOR_ANNOUNCED, _IF_LATE, _IF_GUEST = 0.3, 0.6, 0.6, 0.2
 # 藩士, 跡 and 幕府 are in every story.
 _IS_VAGUE, _IF_VAGUE = among("身分", "親族", "藩", "行政区画", "場所", "史跡", "集団"), 0.5
 _COMPOUND_SHARE = 0.4  # of a word's uses
 _USES_READ, _OFTEN = 30, 3
 _FOCUS_REACH, _FARTHEST = 4, 25  # sentences
 GUEST = re.compile("旅人|ゲスト|先生は|案内(?:人|役|を頼)|リポーター|ご一緒|指南|挑戦者|歩くのは|旅するのは")
-_PEOPLE = re.compile("(?:職人|名人|女性|男性|少年|少女|漁師|藩士|隊士|武士|天皇|上皇|法皇|親王)$")
-_KIN = re.compile("(?:オス|メス|雄|雌|母親?|父親?|親子?|子|子ども|ヒナ|ひな|赤ちゃん|群れ|夫婦|つがい|女王|体|体重|体温|翼|毛)(?:たち)?")
+_GROUP = re.compile("(?:職人|女性|少年|少女|漁師|藩士|隊士|武士)$")
+_ROYAL = ("天皇", "上皇", "法皇", "親王")
+_KIN = re.compile("(?:オス|メス|雄|雌|母親?|父親?|親子?|子|子ども|ヒナ|ひな|赤ちゃん|群れ|夫婦|つがい|女王|体|体重|体温|翼|毛|羽|目|口|歯|足|胃|殻|尾|背中|くちばし|獲物|好物|天敵|巣|卵)(?:たち)?")
 _FAMILY, _TITLES = hashes_of("家 氏 藩 一門 軍 兵 隊 組"), hashes_of("さん ちゃん ちん くん 君 天皇 上皇 法皇 親王")
 _ACTING, _LYING = hashes_of("は が ら も"), hashes_of("で へ に から まで")
 _TAGGED = 0.2  # what the dictionary's tag counts for, beside the share of uses with such a particle
@@ -32,7 +33,7 @@ PAST = re.compile(
     "時代|世紀|幕末|幕府|明治|江戸[^前]|戦国|平安|鎌倉|藩|武将|武士|朝廷|天皇|上皇|家臣|合戦|挙兵|[軍兵][はがをの]|生涯|伝わ[りっ]"
     "|(?<![0-9,])1?[0-9]{3}年(?![の以間もほ])|^[一-鿿]{2}(?:元|[0-9]+)年"
 )
-_PAST_SHARE = 0.15  # of the narration
+_PAST_SHARE = 0.08  # of the narration
 _PLAIN = re.compile("(?<!まし)(?<!でし)[たるだ]。?$")
 _IN_COMPOUND = (IS_NOUN | IS_NOUN_SUFFIX) & ~np.isin(
     np.arange(len(Pos)), [Pos.NUMERAL, Pos.ADVERBIAL_NOUN, Pos.ADVERBIAL_SUFFIX, Pos.COUNTER, Pos.COUNTER_NOUN]
@@ -79,6 +80,10 @@ class Story:
         vague = _IS_VAGUE[survey.outline.classes[terms.firsts[main]]] & (terms.ends[main] - terms.firsts[main] == 1)
         late = survey.positions[terms.sentences[terms.leaders[main]]] > 2 * _OPENING
         worths = survey.salience[main] * np.where(vague, _IF_VAGUE, 1) * np.where(late, _IF_LATE, 1)
+        early = self.narration[survey.positions[self.narration] < _OPENING].tolist()
+        guests = [one for one, text in zip(early, self.texts, strict=False) if GUEST.search(text)]
+        named = main[np.isin(terms.sentences[main], guests) & IS_PERSON_NAME[survey.outline.parses.pos[terms.firsts[main]]]]
+        worths *= np.where(np.isin(terms.words[main], terms.words[named]), _IF_GUEST, 1)
         best = main[np.argmax(worths + _FOR_ANNOUNCED * announced)]
         return np.asarray(main[terms.words[main] == terms.words[best]])
 
@@ -103,6 +108,8 @@ class Story:
         common = [name for name in counts if counts[name] >= max(_COMPOUND_SHARE * len(uses), 2)]
         usual = max(common, key=len, default=self.word if self.word in counts else compounds[0])
         if self.kind is Kind.PERSON:  # a name is given in full once, and shortened after that
+            if _GROUP.search(self.word):
+                return usual.removesuffix("たち") + "たち"
             full = Counter(self._compound(term, IS_PROPER_NOUN) for term in uses)
             name = max(full, key=lambda name: (name != self.word, full[name], len(name)))
             return name + usual.partition(self.word)[2] * name.endswith(self.word)
@@ -126,10 +133,11 @@ class Story:
         if followed_by(_FAMILY) > _COMPOUND_SHARE:
             return Kind.THING
         speakers = survey.programmes.sentences["speaker"][slice(*survey.programmes.offsets[self.programme :][:2])]
-        speaks = len(self.word) > 1 and any(name and self.word in name for name in speakers.unique().to_pylist())
-        if speaks or _PEOPLE.search(self.word) or followed_by(_TITLES) > _COMPOUND_SHARE:
+        speaks = len(self.word) > 1 and self.word in speakers.unique().to_pylist()
+        if speaks or _GROUP.search(self.word) or self.word.endswith(_ROYAL) or followed_by(_TITLES) > _COMPOUND_SHARE:
             return Kind.PERSON
-        in_full = (((before == Pos.SURNAME) | (after == Pos.GIVEN_NAME)) & (ends - firsts == 1)).any()
+        in_full = ((before == Pos.SURNAME) | (after == Pos.GIVEN_NAME)).any()
+        in_full &= followed_by(_ACTING) >= _COMPOUND_SHARE or IS_PERSON_NAME[pos].any()
         if not (in_full or (IS_PROPER_NOUN[pos] | (pos == Pos.UNKNOWN_NOUN)).any()):
             return Kind.THING
         acts = followed_by(_ACTING) + _TAGGED * (IS_PERSON_NAME[pos].mean() + in_full)
@@ -146,7 +154,8 @@ class Story:
     @cached_property
     def historical(self) -> bool:
         """Whether it tells of the past throughout."""
-        return self.documentary and sum(bool(PAST.search(text)) for text in self.texts) >= _PAST_SHARE * len(self.texts)
+        told_of = self.documentary and self.kind is not Kind.ANIMAL
+        return told_of and sum(bool(PAST.search(text)) for text in self.texts) >= _PAST_SHARE * len(self.texts)
 
     @cached_property
     def texts(self) -> list[str]:
@@ -175,7 +184,9 @@ class Story:
         survey = self.survey
         if self.kind is Kind.THING and self.announcement is None:
             return bool(survey.chapter_of[sentence] in survey.chapter_of[survey.terms.sentences[self.uses]])
-        return bool(survey.straying[:, sentence].min() <= _FARTHEST)
+        last = survey.terms.sentences[self.uses[-1]]
+        after = self.kind is Kind.THING and survey.fitness.told[last:sentence].sum() > _FARTHEST
+        return bool(survey.straying[:, sentence].min() <= _FARTHEST and not after)
 
     def is_about_subject(self, tree: Tree) -> bool:
         return any(self.mention.search(tree[number].stem) for number in spoken_of(tree))
@@ -188,15 +199,22 @@ class Story:
     def goes_on_about_subject(self, sentence: int) -> bool:
         """Whether a sentence that leaves out what it is about means the subject."""
         survey, terms = self.survey, self.survey.terms
+        animal = self.kind is Kind.ANIMAL
         first = max(sentence - _FOCUS_REACH, survey.programmes.offsets[self.programme])
-        if self.kind is Kind.ANIMAL:  # a narrator names it once, and other animals as they come
+        if sentence < terms.sentences[self.uses[0]]:
+            return False
+        if animal:  # a narrator names it once, and others as they come
             near = np.arange(terms.offsets[first], terms.offsets[sentence + 1])
-            if any(not self.mention.search(terms.spell(term)) for term in near[survey.is_animal[near]].tolist()):
+            others = any(not self.mention.search(terms.spell(term)) for term in near[survey.is_animal[near]].tolist())
+            if others or any("さん" in survey.programmes.text(one) for one in range(first, sentence + 1)):
                 return False
         for earlier in range(sentence - 1, first - 1, -1):
-            if survey.fitness.told[earlier] and spoken_of(tree := self.tree(earlier)):
-                return self.is_about_subject(tree) or self.is_about_its_kind(tree)
-        return False
+            if survey.fitness.told[earlier] and (topics := spoken_of(tree := self.tree(earlier))):
+                if self.is_about_subject(tree) or self.is_about_its_kind(tree):
+                    return True
+                if not animal or earlier == sentence - 1 or any(tree[number].named for number in topics):
+                    return False
+        return animal
 
     @cached_property
     def mention(self) -> re.Pattern[str]:
