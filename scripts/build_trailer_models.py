@@ -67,7 +67,9 @@ def tagged_part(captions: Path, cells: Mapping[str, str]) -> bytes:
 
 def build_trailer_models(captions: Path) -> None:
     listing = DATA / "tags.programmes.csv"
-    rows = read_table(listing.read_bytes(), str(listing), dict.fromkeys(("programme", "source", "start", "end"), ())).rows
+    rows = read_table(
+        listing.read_bytes(), str(listing), dict.fromkeys(("programme", "source", "start", "end"), ())
+    ).rows
     with job_over({row.cells["programme"]: tagged_part(captions, row.cells) for row in rows}) as job:
         load_sample(job)
         add_examples(job.store, read_example_files(job.store, [DATA / "tags.jsonl"]))

@@ -109,9 +109,9 @@ class WholeSelection(PaperSelection):
                 break
             seconds = self._seconds([offer])
             value = offer.merit - cost * seconds - self._crowding(offer, draft)
-            if seconds <= left and value > best_value and self.goes_with(offer.line, lines):
-                if _reads_on([*draft, offer]):
-                    best, best_value = offer, value
+            wins = seconds <= left and value > best_value
+            if wins and self.goes_with(offer.line, lines) and _reads_on([*draft, offer]):
+                best, best_value = offer, value
         if best:
             draft.append(best)
         return best is not None
@@ -138,7 +138,11 @@ class WholeSelection(PaperSelection):
         line = Line("closing", text, (last.line.sources[0], first.line.sources[0]), generated=True, bare=True)
         changed = [Offer(line, _DIGEST_CLOSING) if offer is closing else offer for offer in draft]
         fits = not room or self._seconds(changed) <= room
-        return changed if fits and first.item not in last.item and last.item not in first.item and not self._is_rejected(line) else draft
+        return (
+            changed
+            if fits and first.item not in last.item and last.item not in first.item and not self._is_rejected(line)
+            else draft
+        )
 
     def _worth(self, draft: Sequence[Offer]) -> float:
         total = sum(_WORTH[offer.line.role] + offer.merit for offer in draft)

@@ -101,8 +101,9 @@ def _last_clauses(tree: Tree) -> Iterator[Tree]:
         outside = [place for place, other in enumerate(before) if other.head > number and other.link is not Link.CLAUSE]
         if any(tree[place].link is Link.TOPIC and _reaches_root(tree, place) for place in rest[:-1]):
             yield part(tree, rest)
-        elif len(topics) == 1 and tree[topics[0]].tail == "は" and max(outside, default=0) <= topics[0]:
-            if all(tree[place].link is not Link.SUBJECT for place in rest):
+        elif len(topics) == 1 and tree[topics[0]].tail == "は":
+            shares_topic = all(tree[place].link is not Link.SUBJECT for place in rest)
+            if shares_topic and max(outside, default=0) <= topics[0]:
                 yield part(tree, [*range(subtree_start(tree, topics[0]), topics[0] + 1), *rest])
 
 

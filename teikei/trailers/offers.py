@@ -51,7 +51,7 @@ _FOR_ENDING = 1.0  # it may give the end away
 _SHORTEST_IMPLIED = 18  # characters
 _NEAR = 3  # sentences from a mention of the subject
 _SENTENCES_READ = {"intro": 8, "feature": 28, "question": 10, "closing": 5}  # and as many more for a long spot
-_PHRASES, _ENDINGS = 4, 3
+_PHRASES, _ENDINGS, _EASY_PHRASE = 4, 3, 16
 _SCENE = re.compile("(?!.*(?:年|時代|世紀|昔|古く|かつて|江戸|明治)).*(?<!てき)(?<!でき)(?:ました|[^でし]た)。?")
 _NO_FEATURE = re.compile("今回.*のは|カメラ[をが]|(?:どう|何|どこ|なぜ).*でしょう|一体|果たして")
 _OPEN_QUESTION = re.compile("なぜ|どうして|どうやって|どのよう|どんな|一体|果たして|何|なあに|どこ[でにかへ]|いくら")
@@ -76,7 +76,9 @@ class Offers:
                 leads = [one for one in tree if story.name in one.stem and (one.tail == "は" or one.head < 0)]
                 if announces or (leads and not _NO_FEATURE.search(text) and not GUEST.search(text)):
                     worth = _FOR_ANNOUNCEMENT * announces + _FOR_NAMING * (story.word in text) * (1 + announces)
-                    deed = not tree[-1].nominal or any(one.link is Link.CASE and one.head == len(tree) - 1 for one in tree)
+                    deed = not tree[-1].nominal or any(
+                        one.link is Link.CASE and one.head == len(tree) - 1 for one in tree
+                    )
                     worth -= _FOR_DEED * (deed and not announces)
                     offers.append(self._offer("intro", sentence, tree, worth - cost))
         for phrase in self._descriptions:
@@ -92,7 +94,9 @@ class Offers:
         for sentence in self._best("feature", told):
             late = _FOR_ENDING * (survey.positions[sentence] > _THE_END)
             for tree, cost in self._sound_forms(sentence):
-                if (tie := self._tie(sentence, tree)) and not (_NO_FEATURE.search(spell(tree)) or GUEST.search(spell(tree))):
+                if (tie := self._tie(sentence, tree)) and not (
+                    _NO_FEATURE.search(spell(tree)) or GUEST.search(spell(tree))
+                ):
                     worth = _FOR_TIE[tie] - self._straying(sentence, tree, tie) - cost - late
                     worth -= _FOR_SCENE * (not story.historical and bool(_SCENE.fullmatch(spell(tree))))
                     offers.append(self._offer("feature", sentence, tree, worth, tie))
@@ -116,8 +120,8 @@ class Offers:
         bare = Description(story.name, self._naming[0], 0.0)
         for rank, ending in enumerate(list(endings(story))[:_ENDINGS]):
             for phrase in (*self._descriptions, bare):
-                # Before の, a long modifier is heard as the next noun's.
-                worth = min(phrase.worth, 1.5) - 0.05 * len(phrase.text) * ending.text.startswith("の")
+                # Before another noun, a long modifier is heard as that noun's.
+                worth = min(phrase.worth, 1.5) - 0.1 * max(len(phrase.text) - _EASY_PHRASE, 0)
                 sources = tuple(dict.fromkeys((phrase.sentence, *ending.sentences)))
                 line = Line("closing", phrase.text + ending.text, sources, generated=True, bare=phrase is bare)
                 offers.append(Offer(line, worth + 0.5 * (phrase is not bare) - 0.5 * rank))

@@ -25,7 +25,9 @@ _FOCUS_REACH, _FARTHEST = 4, 25  # sentences
 GUEST = re.compile("旅人|ゲスト|先生は|案内(?:人|役|を頼)|リポーター|ご一緒|指南|挑戦者|歩くのは|旅するのは")
 _GROUP = re.compile("(?:職人|女性|少年|少女|漁師|藩士|隊士|武士)$")
 _ROYAL = ("天皇", "上皇", "法皇", "親王")
-_KIN = re.compile("(?:オス|メス|雄|雌|母親?|父親?|親子?|子|子ども|ヒナ|ひな|赤ちゃん|群れ|夫婦|つがい|女王|体|体重|体温|翼|毛|羽|目|口|歯|足|胃|殻|尾|背中|くちばし|獲物|好物|天敵|巣|卵)(?:たち)?")
+_KIN = re.compile(
+    "(?:オス|メス|雄|雌|母親?|父親?|親子?|子|子ども|ヒナ|ひな|赤ちゃん|群れ|夫婦|つがい|女王|体|体重|体温|翼|毛|羽|目|口|歯|足|胃|殻|尾|背中|くちばし|獲物|好物|天敵|巣|卵)(?:たち)?"
+)
 _FAMILY, _TITLES = hashes_of("家 氏 藩 一門 軍 兵 隊 組"), hashes_of("さん ちゃん ちん くん 君 天皇 上皇 法皇 親王")
 _ACTING, _LYING = hashes_of("は が ら も"), hashes_of("で へ に から まで")
 _TAGGED = 0.2  # what the dictionary's tag counts for, beside the share of uses with such a particle
@@ -82,7 +84,9 @@ class Story:
         worths = survey.salience[main] * np.where(vague, _IF_VAGUE, 1) * np.where(late, _IF_LATE, 1)
         early = self.narration[survey.positions[self.narration] < _OPENING].tolist()
         guests = [one for one, text in zip(early, self.texts, strict=False) if GUEST.search(text)]
-        named = main[np.isin(terms.sentences[main], guests) & IS_PERSON_NAME[survey.outline.parses.pos[terms.firsts[main]]]]
+        named = main[
+            np.isin(terms.sentences[main], guests) & IS_PERSON_NAME[survey.outline.parses.pos[terms.firsts[main]]]
+        ]
         worths *= np.where(np.isin(terms.words[main], terms.words[named]), _IF_GUEST, 1)
         best = main[np.argmax(worths + _FOR_ANNOUNCED * announced)]
         return np.asarray(main[terms.words[main] == terms.words[best]])

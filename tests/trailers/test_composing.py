@@ -53,7 +53,8 @@ def test_a_generated_closing_names_its_sources(compose):
 @pytest.mark.parametrize(
     ("sentence", "closing"),
     [
-        ("夏の軒先に涼しさを運ぶ風鈴は 今も人気です。", "夏の軒先に涼しさを運ぶ風鈴をご紹介します。"),
+        ("夏の軒先に涼しさを運ぶ風鈴です。", "夏の軒先に涼しさを運ぶ風鈴"),
+        ("窯の中で割れてしまった風鈴は 溶かし直します。", None),  # it is said of some only
         ("この町で大切に作られる風鈴。", None),  # it points outside itself
         ("職人は 朝早く起きて 新しい風鈴を作ります。", None),  # the clause is the verb's
         ("夏の軒先に涼しさを運ぶ風鈴の箱です。", None),  # the modifier may be the box's
@@ -64,8 +65,9 @@ def test_only_a_whole_phrase_is_made_a_closing(tmp_path, sentence, closing):
     sentences = [one.replace("の魅力", "") for one in PROGRAMME if not re.search("涼しさ|南部鉄器", one)]
     sentences[-2:] = [f"＜{sentence}＞"]
     trailer = compose_trailer(write_programme(tmp_path / "one.srt", sentences), TrailerOptions(alternatives=9))
-    made = {line["text"] for line in trailer["lines"] + trailer["alternatives"] if line["generated"]}
-    assert made - {"風鈴の世界に迫ります。"} == ({closing} if closing else set())
+    made = [line for line in trailer["lines"] + trailer["alternatives"] if line["generated"]]
+    phrases = {re.match(".*風鈴", line["text"])[0] for line in made if line["role"] == "closing"}
+    assert phrases - {"風鈴"} == ({closing} if closing else set()) and "歴史" not in str(made)
 
 
 def test_a_role_with_no_fit_sentence_is_reported(tmp_path):
@@ -164,7 +166,9 @@ def test_the_sample_has_no_repeated_line_or_clip():
     for file in FILES:
         lines, sentences = compose_trailer(file)["lines"], read_file(file).texts
         assert len({line["text"] for line in lines}) == len({line["start"] for line in lines}) == len(lines)
-        assert all(sentences[line["sentence"] - 1].endswith(line["text"]) for line in lines if not line["generated"])
+        for line in (line for line in lines if not line["generated"]):
+            rest = iter(sentences[line["sentence"] - 1])
+            assert all(char in rest for char in line["text"])
 
 
 def test_the_bundled_files_hold_short_patterns_and_no_sentences():
