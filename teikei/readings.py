@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
 from teikei.spelling import KANJI, plain, tagger
 
@@ -16,7 +15,6 @@ _KATAKANA = re.compile("[ァ-ヺー]+")
 _VOICELESS = "カキクケコサシスセソタチツテトハヒフヘホ"
 
 
-@lru_cache(maxsize=2**14)
 def readings(name: str) -> frozenset[tuple[str, str]]:
     """Each likely reading, as `plain` katakana, with the name or the few of its words that are read so."""
     if len(name) > _LONGEST_NAME or not _HAS_KANJI.search(name):

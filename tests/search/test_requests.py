@@ -97,9 +97,11 @@ def test_a_speakers_scenes(store, teikei):
         found = teikei.records("search", *arguments)
         return [(one["programme"], one["first_sentence"], one["last_sentence"]) for one in found]
 
-    assert scenes("--speaker", "坂本竜馬") == [("幕末/1", 1, 3), ("幕末/1", 44, 44), ("幕末/2", 1, 1)]
+    found = scenes("--speaker", "坂本竜馬")
+    assert [programme for programme, _, _ in found] == ["幕末/1", "幕末/1", "幕末/2"]
+    assert found[0][1] == 1 and 3 < found[0][2] < found[1][1] < found[1][2] == 44
     assert len(names(store, speaker="龍馬")) == 4
-    assert scenes("船", "--speaker", "龍馬") == [("幕末/1", 1, 3)]
+    assert scenes("船", "--speaker", "龍馬") == found[:1]
     assert "speaks in 2 programmes" in teikei("search", "坂本龍馬").stderr
 
 

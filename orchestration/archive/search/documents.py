@@ -115,7 +115,7 @@ def _flags(record: Record) -> list[str]:
     return [flag for flag, holds in flags.items() if holds]
 
 
-@lru_cache(maxsize=2**15)
+@lru_cache(maxsize=2**16)
 def _name_terms(name: str) -> tuple[str, str, str, str]:
     read = " ".join(f"{reading}={spelling}" for reading, spelling in readings(name))
     return fold(name), *name_key(name), read

@@ -19,6 +19,7 @@ from orchestration.archive.search_index import Index
 from orchestration.services.search.filters import MENTION, SCENE, Filters
 from orchestration.services.search.query import Request, said, snippet, with_aliases
 from schemas.messages import Rows
+from teikei.arrays import Indices
 from teikei.passages.records import closed
 from teikei.search_terms import name_halves, speaker_keys
 from teikei.sentence_sorts import SORT_NAMES, sentence_sorts
@@ -27,14 +28,15 @@ from workers.store.segments import read_rows
 
 _COLUMNS = ["programme", "start", "end", "speaker", "text", "narration"]
 _PROGRAMMES_AT_ONCE = 16
-# Captions name a speaker only now and then, so a scene lasts until they have not been named for this long.
-_SILENT_SECONDS = 60
-_SILENT_SENTENCES = 15  # where there are no times
+# Captions name a speaker only now and then, so a scene is the talk around each such line, up to a silence.
+_SILENT_SECONDS = 8
+_AROUND_SECONDS = 30
+_SECONDS_A_SENTENCE = 4  # where there are no times
 
 
 class Page(NamedTuple):
     hits: list[Record]
-    total: int  # each programme that was not read counts for one
+    total: int  # the programmes that were not read are taken to be like the others
     exact: bool  # all were read
 
 
@@ -54,7 +56,7 @@ class InCaptions(ABC):
             count, read = count + len(own), read + 1
             if end is not None and count > end and read % _PROGRAMMES_AT_ONCE == 0:
                 break
-        return Page(hits, count + self.programmes - read, read == self.programmes)
+        return Page(hits, round(count * self.programmes / max(read, 1)), read == self.programmes)
 
     def by_programme(self) -> Iterator[list[Record]]:
         programmes = self._index.records(self.query, by="programme")
@@ -114,19 +116,36 @@ class Scenes(InCaptions):
     def _hits(self, programme: Record, sentences: pa.Table) -> Iterator[Record]:
         labels = [one for one in pc.unique(sentences["speaker"]).to_pylist() if one and speaker_keys(one) & self._keys]
         rows = np.flatnonzero(pc.is_in(sentences["speaker"], pa.array(labels, pa.string())).to_numpy())
-        pauses = sentences["start"].to_numpy()[rows[1:]] - sentences["end"].to_numpy()[rows[:-1]]
-        apart = np.where(np.isnan(pauses), np.diff(rows) > _SILENT_SENTENCES, pauses > _SILENT_SECONDS)
-        for own in np.split(rows, np.flatnonzero(apart) + 1) if len(rows) else ():
-            first, last = int(own[0]), int(own[-1])
+        for line, first, last in _talk_around(rows, sentences):
             scene = sentences.slice(first, last + 1 - first).select(["start", "end", "speaker", "text"]).to_pydict()
-            text, speaker = "".join(map(closed, scene["text"])).rstrip(), scene["speaker"][0]
-            if span := self._request.find(text) if self._request else (0, 0):
+            texts, speaker = list(map(closed, scene["text"])), scene["speaker"][line - first]
+            text, before = "".join(texts).rstrip(), sum(map(len, texts[: line - first]))
+            if span := self._request.find(text) if self._request else (before, before):
                 yield {
                     **{"kind": SCENE, "name": speaker, "speaker": speaker, "text": text, "key_start": span[0]},
                     **{"start": scene["start"][0], "end": scene["end"][-1]},
                     **{"first_sentence": first + 1, "last_sentence": last + 1},
                     **{"match": "speaker", "snippet": snippet(text, span[0])},
                 }
+
+
+def _talk_around(rows: Indices, sentences: pa.Table) -> list[tuple[int, int, int]]:
+    """For each scene, the first of these rows that is in it, and its own first and last rows."""
+    starts, ends = sentences["start"].to_numpy(), sentences["end"].to_numpy()
+    if np.isnan(starts).any():
+        starts = ends = np.arange(len(starts), dtype=np.float64) * _SECONDS_A_SENTENCE
+    starts = np.maximum.accumulate(starts)
+    talks = np.cumsum(np.append(False, starts[1:] - ends[:-1] > _SILENT_SECONDS))
+    firsts = np.maximum(np.searchsorted(talks, talks[rows]), np.searchsorted(starts, starts[rows] - _AROUND_SECONDS))
+    stops = np.minimum(
+        np.searchsorted(talks, talks[rows], "right"), np.searchsorted(starts, starts[rows] + _AROUND_SECONDS, "right")
+    )
+    scenes: list[tuple[int, int, int]] = []
+    for line, first, stop in zip(rows.tolist(), firsts.tolist(), stops.tolist(), strict=True):
+        if scenes and first <= scenes[-1][2]:
+            line, first, _ = scenes.pop()
+        scenes.append((line, first, stop - 1))
+    return scenes
 
 
 def _shorter_label(index: Index, name: Phrase) -> tuple[str, Query] | None:

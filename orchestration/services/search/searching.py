@@ -41,7 +41,7 @@ class SearchSpec(NamedTuple):
 class Searched(NamedTuple):
     hits: pa.Table  # with timecodes
     total: int
-    exact: bool  # if not, a programme whose captions were not read counts in `total` for one mention or scene
+    exact: bool  # if not, `total` is an estimate: only the first programmes were read for mentions or scenes
     more: bool  # after this page
     understood: str | None  # what the text and the filters were taken for, if that is more than was typed
     facets: dict[str, dict[str, int]]  # commonest first. For mentions and scenes, they count programmes
