@@ -17,6 +17,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -56,7 +57,7 @@ def multiply(source: Store, target: Store) -> Callable[[], None]:
     def add(copy: int, programmes: pa.Table) -> None:
         segments, folder = set(programmes["segment"].to_pylist()), f"{copy}-"
         (Path(target.address) / f"{folder}segments").symlink_to("segments")
-        rows = _changed(_changed(programmes, "^", folder, "source", "segment"), "/", f"{folder}/", "programme")
+        rows = _renamed(_prefixed(programmes, folder, "source", "segment"), folder)
         # Versions stay versions of one another, and of no other copy.
         signatures = np.frombuffer(b"".join(rows["signature"].to_pylist()), np.uint16).reshape(-1, BINS)
         signatures = signatures ^ random.integers(2**16, size=BINS, dtype=np.uint16)
@@ -67,9 +68,9 @@ def multiply(source: Store, target: Store) -> Callable[[], None]:
             for run in runs:
                 listing = target.get_table(manifest.results[str(run.key)].file).to_pylist()
                 for segment, file in ((one, file) for one in segments & set(run.files) for file in run.files[one]):
-                    table = _changed(source.get_table(file), "/", f"{folder}/", "programme")
+                    table = _renamed(source.get_table(file), folder)
                     # A real archive has far more names than copies would.
-                    table = _changed(table, "^", chr(0x4E00 + copy) if copy % 8 == 1 else "", "name")
+                    table = _prefixed(table, chr(0x4E00 + copy) if copy % 8 == 1 else "", "name")
                     listing.append({"segment": folder + segment, "file": target.put_table("results", table)})
                 listed = pa.Table.from_pylist(listing, RESULT_FILES)
                 manifest.results[str(run.key)].file = target.put_table("results", listed)
@@ -83,12 +84,17 @@ def multiply(source: Store, target: Store) -> Callable[[], None]:
     return lambda: add(len(list(Path(target.address).glob("*-segments"))) + 1, index[:NIGHT])
 
 
-def _changed(table: pa.Table, old: str, new: str, *columns: str) -> pa.Table:
+def _prefixed(table: pa.Table, prefix: str, *columns: str) -> pa.Table:
     for name in columns:
-        column = table[name]
-        column = pc.binary_join_element_wise(new, column, "") if old == "^" else pc.replace_substring(column, old, new)
+        column = pc.binary_join_element_wise(prefix, table[name], "")
         table = table.set_column(table.column_names.index(name), name, column)
     return table
+
+
+def _renamed(table: pa.Table, mark: str) -> pa.Table:
+    """Each copy has series of its own, or all its passages would be repeats."""
+    ids = pc.binary_join_element_wise(mark, pc.replace_substring(table["programme"], "/", f"{mark}/"), "")
+    return table.set_column(table.column_names.index("programme"), "programme", ids)
 
 
 def timed(name: str, work: Callable[[], object], runs: int = 1) -> None:
@@ -109,19 +115,29 @@ def command(*arguments: str) -> None:
     subprocess.run([sys.executable, "-m", "orchestration", *arguments], check=True, capture_output=True)
 
 
+def first_search() -> None:
+    """Prints its most memory, with and without the mapped files, which the system may take back at any time."""
+    resident = own = 0
+    with psutil.Popen([sys.executable, "-m", "orchestration", "search", "京都"], stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            memory = process.memory_info()
+            resident, own = max(resident, memory.rss), max(own, memory.rss - memory.shared)
+            time.sleep(0.05)
+    print(f"memory: {own / 1e6:.0f} MB, or {resident / 1e6:.0f} MB with mapped files")
+
+
 def main(source: Path, folder: Path) -> None:
     os.environ.update(TEIKEI_STORE=str(folder / "store"), TEIKEI_CACHE=str(folder / "cache"))
     store = Store(str(folder / "store"))
     add_night = multiply(Store(str(source)), store)
-    timed("the first search", partial(command, "search", "京都"))
-    print(f"its memory: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e3:.0f} MB")
+    timed("the first search", first_search)
     print(f"the cache: {sum(file.stat().st_size for file in folder.glob('cache/**/*')) / 1e6:.0f} MB")
     for name, spec in SPECS.items():
         name += f" ({search(store, spec._replace(limit=0)).total:,} hits)"
         timed(name, partial(search, store, spec._replace(limit=50)), 7)
         timed("  with every facet", partial(search, store, spec._replace(limit=50, facets=FACETS)), 7)
-    castles = SearchSpec("城", limit=4)
-    for hit in search(store, castles).hits.to_pylist():
+    castles = SearchSpec("城", limit=50)
+    for hit in [one for one in search(store, castles).hits.to_pylist() if one["name"] in one["text"]][:4]:
         label = Label(hit["programme"], hit["start"], hit["end"], hit["kind"], hit["name"], "no")
         timed("storing a verdict", partial(save_verdict, store, VerdictSpec(label)))
         timed("  the search after it", partial(search, store, castles))

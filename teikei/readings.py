@@ -3,13 +3,12 @@
 import re
 import unicodedata
 
-from teikei.spelling import KANJI, plain, tagger
+from teikei.spelling import KANJI, analyses, plain
 
 # The dictionary's first reading of a name is often wrong: 清水寺 is シミズテラ, and キヨミズテラ only third.
 _ANALYSES = 5
 _MOST_WORDS = 3
 _LONGEST_NAME = 30
-_WORD_AND_READING = r'-O "" -F "%m\t%f[17]\t" -U "%m\t%m\t" -E "\n"'
 _HAS_KANJI = re.compile(f"[{KANJI}]")
 _KATAKANA = re.compile("[ァ-ヺー]+")
 _VOICELESS = "カキクケコサシスセソタチツテトハヒフヘホ"
@@ -20,12 +19,10 @@ def readings(name: str) -> frozenset[tuple[str, str]]:
     if len(name) > _LONGEST_NAME or not _HAS_KANJI.search(name):
         return frozenset()
     spans = set[tuple[str, str, str]]()
-    for analysis in set(tagger(_WORD_AND_READING).nbest(name, _ANALYSES).split("\n")):
-        cells = analysis.split("\t")
-        written, read = cells[:-1:2] if len(cells) % 2 else cells[::2], cells[1::2]
-        count = len(read)
+    for analysis in filter(None, analyses(name, _ANALYSES)):
+        (written, read), count = zip(*analysis, strict=True), len(analysis)
         edges = [(first, end) for end in range(1, count + 1) for first in range(max(end - _MOST_WORDS, 0), end)]
-        for first, end in [*edges, (0, count)] if count else ():
+        for first, end in [*edges, (0, count)]:
             spans.add(("".join(written[first:end]), "".join(read[first : end - 1]), read[end - 1]))
     found = set[tuple[str, str]]()
     for spelling, start, last in spans:

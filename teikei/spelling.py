@@ -1,6 +1,7 @@
 """Spellings of one name: what they have in common, and where they stand in a text as whole words."""
 
 import re
+import threading
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
@@ -37,6 +38,8 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 MARKS = r"・･=＝゠.\-‐－'’&"
 _SCRIPTS = [re.compile(f"[{script}]*") for script in (KANJI, "ァ-ヺー", "ぁ-ゖー", "0-9A-Za-z")]
 _CONTEXT = 5  # letters on either side that the tokenizer sees
+_READING = 17  # its place among UniDic's features
+_TAGGING = threading.Lock()  # the tokenizer keeps its last analysis
 
 
 def fold(text: str) -> str:
@@ -66,7 +69,17 @@ def same_letters(text: str) -> str:
 
 def spaced(text: str) -> str:
     """With a space between the dictionary's words."""
-    return str(tagger("-Owakati").parse(text))
+    with _TAGGING:
+        return str(_tagger().parse(text))
+
+
+def analyses(text: str, count: int) -> set[tuple[tuple[str, str], ...]]:
+    """The dictionary's best ways to divide it, with each word's reading. An unknown word is read as it is written."""
+    with _TAGGING:
+        return {
+            tuple((word.surface, word.surface if word.is_unk else word.feature[_READING]) for word in words)
+            for words in _tagger().nbestToNodeList(text, count)
+        }
 
 
 class Phrase:
@@ -153,9 +166,8 @@ def _word_edges(text: str) -> frozenset[int]:
 
 
 @cache
-def tagger(output: str) -> Any:
-    """Threads may share it as long as they ask only for strings, since fugashi holds the GIL until it has one."""
+def _tagger() -> Any:
     import fugashi
     import unidic_lite
 
-    return fugashi.GenericTagger(f'{output} -r "{unidic_lite.DICDIR}/mecabrc" -d "{unidic_lite.DICDIR}"')
+    return fugashi.GenericTagger(f'-Owakati -r "{unidic_lite.DICDIR}/mecabrc" -d "{unidic_lite.DICDIR}"')

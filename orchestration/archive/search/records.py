@@ -65,7 +65,7 @@ def hit_records(archive: KeptArchive, programmes: Sequence[Record], all_scores: 
     table = archive.table(only=list(entries))
     groups = version_groups(archive, archive.runs, table) if archive.versions.keys() & entries else []
     alone = table.filter(pa.array([one not in archive.versions for one in table["programme"].to_pylist()]))
-    passages = with_chapters(archive, archive.reader.read(alone, 0 if all_scores else None)).to_pylist()
+    passages = list(with_chapters(archive, archive.reader.read(alone, 0 if all_scores else None)).to_pylist())
     for told in archive.reader.tellings(groups):
         items = defaultdict(list)
         for passage in with_chapters(archive, told.sort_by("telling")).to_pylist():

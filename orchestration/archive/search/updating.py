@@ -24,7 +24,7 @@ from teikei.labels import Verdict, name_key
 from workers.store import Store
 
 _WRITER_BYTES = 64_000_000
-_COHORTS_AT_ONCE = 2000
+_COHORTS_AT_ONCE = 5000
 _RECORDS_AT_ONCE = 2000
 _WORTH_SAYING = 2000  # programmes, which take some seconds
 
@@ -59,7 +59,8 @@ def update(
             _add(writer, archive, part, programme_records(archive, batch), cohorts)
         if before.state.get("unfinished"):
             cohorts.extend(np.load(unfinished))
-        touched = np.unique(np.array(cohorts, np.int64))
+        # In the order of their documents, so that each batch of them reads one stretch of the index.
+        touched = np.array(cohorts, np.int64)[np.sort(np.unique(cohorts, return_index=True)[1])]
         if len(touched):
             np.save(draft := folder / "draft.npy", touched)
             draft.replace(unfinished)
@@ -67,7 +68,8 @@ def update(
     # Repeats are found among committed documents, so that no series need be read from the store or held in memory.
     if len(touched):
         with _writing(index) as writer:
-            _mark_repeats(writer, Snapshot(folder), touched)
+            for first in range(0, len(touched), _COHORTS_AT_ONCE):
+                _mark_repeats(writer, Snapshot(folder), touched[first : first + _COHORTS_AT_ONCE])
             _set_state(writer, state)
     for file in (*folder.glob("*.marks"), *folder.glob("*.table"), *folder.glob("*.npy")):
         if file.stem not in tokens.values():
@@ -114,20 +116,20 @@ def _add_hits(writer: tantivy.IndexWriter, records: list[Record]) -> None:
 
 def _mark_repeats(writer: tantivy.IndexWriter, snapshot: Snapshot, cohorts: Indices) -> None:
     """Rewrites those passages of the cohorts whose place among their series' repeats has changed."""
-    for first in range(0, len(cohorts), _COHORTS_AT_ONCE):
-        addresses = snapshot.every(among("cohort", cohorts[first : first + _COHORTS_AT_ONCE].tolist()))
-        members, changed = defaultdict(list), []
-        for cohort, address in zip(snapshot.numbers("cohort", addresses).tolist(), addresses, strict=True):
-            members[cohort].append(address)
-        for own in members.values():
-            passages = list(map(snapshot.record, own))
-            shown = [is_sure(passage) and "earlier" not in passage for passage in passages]
-            for passage, place in zip(passages, recurrence(passages, shown), strict=True):
-                if (passage.pop("wording", None), passage.pop("turn", None)) != (place or (None, None)):
-                    changed.append(passage | (place._asdict() if place else {}))
-        if changed:
-            writer.delete_documents_by_query(among("id", [passage["id"] for passage in changed]))
-            _add_hits(writer, changed)
+    wanted, members, changed = among("cohort", cohorts.tolist()), defaultdict(list), []
+    addresses = snapshot.every(wanted)
+    for cohort, address in zip(snapshot.numbers("cohort", addresses).tolist(), addresses, strict=True):
+        members[cohort].append(address)
+    marked = set(snapshot.numbers("cohort", snapshot.every(all_of(wanted, term("flag", "recurs")))).tolist())
+    for own in (own for cohort, own in members.items() if len(own) > 1 or cohort in marked):
+        passages = list(map(snapshot.record, own))
+        shown = [is_sure(passage) and "earlier" not in passage for passage in passages]
+        for passage, place in zip(passages, recurrence(passages, shown), strict=True):
+            if (passage.pop("wording", None), passage.pop("turn", None)) != (place or (None, None)):
+                changed.append(passage | (place._asdict() if place else {}))
+    if changed:
+        writer.delete_documents_by_query(among("id", [passage["id"] for passage in changed]))
+        _add_hits(writer, changed)
 
 
 def _hidden_names(archive: KeptArchive) -> list[tuple[str, str, str]]:

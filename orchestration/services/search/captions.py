@@ -84,7 +84,7 @@ class Mentions(InCaptions):
 
     def _hits(self, programme: Record, sentences: pa.Table) -> Iterator[Record]:
         rows = np.flatnonzero(pc.match_substring_regex(sentences["text"], self._request.pattern()).to_numpy())
-        sorts = sentence_sorts(sentences) if len(rows) else []
+        sorts = sentence_sorts(sentences) if len(rows) else rows
         for row, sentence in zip(rows.tolist(), sentences.take(rows).to_pylist(), strict=True):
             if (span := self._request.find(sentence["text"])) and not self._is_repeat(programme, sentence["text"]):
                 numbers = dict.fromkeys(("sentence", "first_sentence", "last_sentence"), row + 1)

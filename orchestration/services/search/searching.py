@@ -62,7 +62,7 @@ def search(store: Store, spec: SearchSpec, on_indexing: OnIndexing | None = None
     request = Request(index, spec.text) if spec.text else None
     records, total, exact, unextracted = [], 0, True, 0
     facets = {field: Counter[str]() for field in spec.facets}
-    understood = [request and request.understood(), *_understood(filters)]
+    understood = [request.understood() if request else None, *_understood(filters)]
     if not filters.speaker:
         hits = Hits(index, request, filters)
         records, total = hits.page(spec.offset, spec.limit), hits.total
