@@ -56,8 +56,8 @@ def render(
     detach: Detach = False,
 ) -> None:
     """Cut a programme's trailer, or a reel of search results, from the catalogue's media."""
-    from orchestration.services.exports import select
     from orchestration.services.rendering import reel_spec, render_job, spot_spec
+    from orchestration.services.search import searching
     from orchestration.services.search.filters import Filters
 
     if output.suffix.lower() != ".mp4":
@@ -72,7 +72,7 @@ def render(
     if programme is not None:
         spec = spot_spec(store, programme, output, height, subtitles)
     else:
-        hits = select(store, (), filters, search or "").hits[:limit].to_pylist()
+        hits = searching.search(store, searching.SearchSpec(search or "", filters, limit)).hits.to_pylist()
         spec = reel_spec(store, hits, output, height, subtitles, handles, min_length)
     if detach:
         notes = spec.left_out
