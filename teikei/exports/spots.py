@@ -26,7 +26,8 @@ def script(rows: Sequence[Record]) -> Iterator[str]:
     yield f"{timecode(rows[-1]['spot_end'])} at {rate}. NA: to be read. ON: heard in the footage.\n"
     for row in rows:
         span = f"{timecode(row['spot_start'])} - {timecode(row['spot_end'])}"
-        source = f", footage from {row['start_timecode']}" if row["start_timecode"] else ""
+        in_point = None if row["clip_start"] is None else timecode(row["clip_start"] + (row["offset"] or 0.0))
+        source = f", footage from {in_point}" if in_point else ""
         role = "end tag" if row["role"] == END_TAG else row["role"]
         yield f"\n{row['line']}. {span}  {role}, {row['spot_end'] - row['spot_start']:.1f} s{source}\n"
         yield f"   {'NA' if row['voice_over'] else 'ON'}  {one_line(row['text'])}\n"

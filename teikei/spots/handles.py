@@ -16,12 +16,12 @@ def with_handles(
 
     Handles stay within the `footage` and off each other's frames, until no other frames are left.
     """
-    words = list(words)
+    words, breath = list(words), rate.frame(_BREATH)
     for number, line in enumerate(lines):
         if is_voice_over(line):
-            words[number] = _moved_clear(words[number], [*words[:number], *words[number + 1 :]], footage)
+            words[number] = _moved_clear(words[number], [*words[:number], *words[number + 1 :]], footage, breath)
     # Each list has two sides for each line: before it, and after it.
-    free, breath = _free_frames(words, footage), rate.frame(_BREATH)
+    free = _free_frames(words, footage)
     # The picture after a line still belongs to it. That after a question may be the answer.
     preferred = [side == (line["role"] != "question") for line in lines for side in (0, 1)]
     limits = [
@@ -37,10 +37,10 @@ def with_handles(
     return [range(one.start - handles[2 * at], one.stop + handles[2 * at + 1]) for at, one in enumerate(words)]
 
 
-def _moved_clear(picture: range, others: Sequence[range], footage: range) -> range:
+def _moved_clear(picture: range, others: Sequence[range], footage: range, breath: int) -> range:
     """A voice-over may outlast its sentence. Its picture then starts earlier, if that keeps it out of the next clip."""
-    floor = max([footage.start, *(other.stop for other in others if other.start < picture.start)])
-    ceiling = min([footage.stop, *(other.start for other in others if other.start >= picture.start)])
+    floor = max([footage.start, *(other.stop + breath for other in others if other.start < picture.start)])
+    ceiling = min([footage.stop, *(other.start - breath for other in others if other.start >= picture.start)])
     first = min(picture.start, max(ceiling - len(picture), floor))
     return range(first, first + len(picture))
 

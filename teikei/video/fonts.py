@@ -1,5 +1,6 @@
 """A font that has Japanese letters."""
 
+import re
 import unicodedata
 from contextlib import suppress
 from pathlib import Path
@@ -24,6 +25,7 @@ _USUAL = (
     "VL-Gothic-Regular.ttf",
 )
 _JAPANESE = "あア語込。"
+_PHRASE_BREAK = re.compile(r"(?<![!-~]) | (?![!-~])")
 _NO_CHARACTER = "\uffff"
 
 
@@ -50,10 +52,10 @@ class Font:
         return {char for char in set(text) if not char.isspace() and self._shape(char) == self._box}
 
     def drawable(self, text: str) -> str:
-        """Without those, and with a plain space for every kind of space."""
+        """Without those, and with spaces between Japanese phrases wide enough to be seen."""
         text = unicodedata.normalize("NFC", text)
         lacking = self.lacking(text)
-        return " ".join("".join(char for char in text if char not in lacking).split())
+        return _PHRASE_BREAK.sub("  ", " ".join("".join(char for char in text if char not in lacking).split()))
 
     def _shape(self, char: str) -> tuple[tuple[int, int], bytes]:
         mask = self._face.getmask(char)

@@ -11,7 +11,7 @@ from teikei.video.shots import Canvas, Title
 from teikei.video.wrapping import wrapped
 
 _MARGIN = 0.07  # keeps text inside the title-safe area
-_LEADING = 1.35
+_LEADING = 1.4
 _SUBTITLE, _LABELS, _CARD_TITLE, _AIR_TIME = 0.06, (0.05, 0.032), 0.11, 0.065
 _WHITE, _GOLD, _NIGHT, _SHADE = (255, 255, 255), (240, 200, 110), (16, 26, 48), (0, 0, 0, 170)
 
@@ -45,10 +45,11 @@ def overlays(title: Title, canvas: Canvas, font: Font) -> Iterator[Overlay]:
 
 def _subtitle(lines: list[str], face: ImageFont.FreeTypeFont, canvas: Canvas) -> Image.Image:
     image = Image.new("RGBA", (canvas.width, canvas.height))
-    draw, outline = ImageDraw.Draw(image), max(round(face.size / 11), 1)
-    for above, line in enumerate(reversed(lines)):
-        place = canvas.width / 2, canvas.height * (1 - _MARGIN) - above * _LEADING * face.size
-        draw.text(place, line, _WHITE, face, "ms", stroke_width=outline, stroke_fill="black")
+    draw, middle, height = ImageDraw.Draw(image), canvas.width / 2, round(_LEADING * face.size)
+    for above, line in enumerate(reversed(lines), 1):
+        top, half = round(canvas.height * (1 - _MARGIN)) - above * height, (face.getlength(line) + face.size / 2) / 2
+        draw.rectangle((middle - half, top, middle + half, top + height - 1), _SHADE)  # legible on snow and sky too
+        draw.text((middle, top + height / 2), line, _WHITE, face, "mm")
     return image
 
 

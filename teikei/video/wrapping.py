@@ -24,7 +24,7 @@ def wrapped(text: str, width: float, measure: Callable[[str], float]) -> list[st
     edges = [0.0, *accumulate(map(measure, text))]
     best = [(0.0, 0)]  # for each length of the text: the least cost, and where its last line starts
     for end in range(1, len(text) + 1):
-        choices = []
+        choices: list[tuple[float, int]] = []
         for first in range(end - 1, -1, -1):
             filled = (edges[end] - edges[first]) / width
             if filled > 1 and choices:

@@ -1,4 +1,6 @@
+import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import opentimelineio as otio
 import pytest
@@ -65,7 +67,8 @@ def test_subtitles_and_the_script_are_on_the_spots_timeline(editor):
 
     editor("export", "furin", "--trailers", "-o", "script.txt")
     script = (editor.folder / "script.txt").read_text("utf-8")
-    assert f"footage from 10:01:00;12\n   ON  {SENTENCES[6]}\n" in script
+    in_point = editor("export", "furin", "--trailers", "--format", "edl").stdout.partition("\n002 ")[2].split()[3]
+    assert f"footage from {in_point}\n   ON  {SENTENCES[6]}\n" in script
     assert script.endswith("5. 00:00:13;00 - 00:00:15;00  end tag, 2.0 s\n   NA  美の小箱 4月6日(土) 夜7時\n")
     assert is_own_output(script.encode()) and is_own_output(text.encode())
     assert "--trailers" in editor("export", "--format", "script", status=2).stderr
@@ -116,3 +119,12 @@ def test_a_mistake_changes_nothing(editor, options, status, message):
     before = spot(editor)
     assert message in editor("spot", "furin", *options, status=status).stderr
     assert spot(editor) == before
+
+
+def test_an_edit_in_a_store_of_format_1_gets_a_length_and_can_be_changed(teikei):
+    shutil.copytree(Path(__file__).parents[1] / "archive/format_1/store", teikei.store)
+    (old,) = teikei.records("spot", "nature07")
+    assert (old["seconds"], len(old["lines"])) == (27, 4)
+    (new,) = teikei.records("spot", "nature07", "--seconds", 30, "--text", "2=寺の池です。")
+    assert texts(new)[::2] == texts(old)[::2]
+    assert [timeline.duration().value for timeline in timelines(teikei, "nature07")] == [900, 900]

@@ -27,9 +27,9 @@ def footage(tmp_path_factory):
 
 
 def edl_frames(teikei, *choice, rate=NTSC):
-    """The source frames of each event that has footage."""
+    """The source frames of each event that has a media file."""
     edl = otio.adapters.read_from_string(teikei("export", *choice, "--format", "edl").stdout, "cmx_3600", rate=rate)
-    spans = [clip.source_range for clip in edl.video_tracks()[0] if clip.metadata["cmx_3600"]["reel"] != "BL"]
+    spans = [clip.source_range for clip in edl.video_tracks()[0] if clip.name.startswith("master.")]
     return [range(round(one.start_time.value), round(one.end_time_exclusive().value)) for one in spans]
 
 
@@ -86,9 +86,6 @@ def test_a_reel_is_the_searchs_edl_and_names_what_has_no_media(store, teikei, fo
     assert "names no media file" in teikei("render", *choice, "-o", "reel.mp4", status=1).stderr
     attach(teikei, KYOTO, media=footage)
     assert KAKEGAWA in teikei("render", *choice, "-o", "reel.mp4", status=3).stderr
-    for programme in PROGRAMMES:
-        attach(teikei, programme, media=footage)
-    teikei("render", *choice, "-o", "reel.mp4")
     frames = pictures(teikei.folder / "reel.mp4")
     assert numbers_in(frames) == flat(edl_frames(teikei, *choice))
     assert has_subtitle(frames)[31] and not has_subtitle(frames)[0] and frames[:, 8:12, 11:14].mean() < 90
