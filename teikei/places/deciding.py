@@ -61,9 +61,8 @@ def decide(name: str, context: Support, descriptions: Iterable[str] = ()) -> Loc
         known = entries[0].place_type if whole and not type_ and sum(weights) > rival / 4 else None
         type_ = type_ or known or described_type(*descriptions)
         return Location.within(area, type_, centre(area), "context") if area else Location(place_type=type_)
-    entry = max((pair for pair in zip(weights, entries, strict=True) if area.holds(pair[1].area)), key=lambda p: p[0])[
-        1
-    ]
+    inside = [(weight, entry) for weight, entry in zip(weights, entries, strict=True) if area.holds(entry.area)]
+    _, entry = max(inside, key=lambda pair: pair[0])
     if whole and (not type_ or entry.weight >= 2 or name.endswith(_ALSO_DISTRICTS)):
         type_ = entry.place_type
     type_ = type_ or ("area" if address and entry.level < Level.MUNICIPALITY else described_type(*descriptions))
