@@ -77,6 +77,19 @@ services:
       <<: *healthcheck
       test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:5555/healthcheck')"]
 
+  # It starts once the store has a user: docker compose run --rm console users add NAME --role operator
+  console:
+    <<: *service
+    command: [serve, --address, 0.0.0.0, --no-jobs]
+    environment:
+      <<: *environment
+      TEIKEI_FLOWER_URL: ${TEIKEI_FLOWER_URL:-http://127.0.0.1:5555}
+      TEIKEI_HOST_NAMES:
+    ports: ["127.0.0.1:8420:8420"]
+    healthcheck:
+      <<: *healthcheck
+      test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:8420/api/session')"]
+
 volumes:
   store:
   cache:

@@ -9,6 +9,7 @@ resources:
   - kubernetes/orchestrator.yaml
   - kubernetes/beat.yaml
   - kubernetes/flower.yaml
+  - kubernetes/console.yaml
   - kubernetes/network.yaml
 
 patches:

@@ -33,6 +33,7 @@ class FilesSpec(Spec):
 
     paths: list[Annotated[Path, AfterValidator(Path.absolute)]] = []
     prefix: str | None = None
+    uploads: list[str] = []  # the names of files that the submitter had as bytes
 
 
 class IngestSpec(FilesSpec):

@@ -13,6 +13,7 @@ from orchestration.cli import (
     archive,
     catalogue,
     chapters,
+    console,
     daemons,
     exports,
     jobs,
@@ -47,6 +48,7 @@ for commands in (
     training,
     models,
     jobs,
+    console,
     daemons,
     text,
 ):

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from orchestration.cli.console import CONSOLE_PORT
 from orchestration.cli.options import Detach
 from orchestration.cli.output import counted, say
 from orchestration.cli.running import detach_job, finish, foreground_job, open_store, report_ingest
@@ -75,8 +76,8 @@ def flower(
 
 
 @app.command()
-def up(redis_port: _Port = 6390, flower_port: _Port = 5555) -> None:
-    """Run Redis, a worker, the orchestrator, beat and Flower on this machine, until Ctrl-C."""
+def up(redis_port: _Port = 6390, flower_port: _Port = 5555, console_port: _Port = CONSOLE_PORT) -> None:
+    """Run Redis, a worker, the orchestrator, beat, Flower and the console on this machine, until Ctrl-C."""
     import shlex
 
     from orchestration.daemons.up import LOOPBACK, run_services
@@ -86,13 +87,14 @@ def up(redis_port: _Port = 6390, flower_port: _Port = 5555) -> None:
     def ready(settings_file: Path) -> None:
         say(
             "\nTeikei is up. Ctrl-C stops it.\n"
+            f"  The console:       http://{LOOPBACK}:{console_port}\n"
             f"  Flower:            http://{LOOPBACK}:{flower_port}\n"
             f"  In another shell:  source {shlex.quote(str(settings_file.resolve()))}\n"
             "                     teikei extract FOLDER --detach\n"
         )
 
     start_logs("up")
-    run_services(read_settings(), redis_port, flower_port, ready)
+    run_services(read_settings(), redis_port, flower_port, console_port, ready)
 
 
 @app.command()

@@ -121,7 +121,7 @@ def report(
     else:
         filters = Filters(kind or (), series or (), since, until, min_score, genre, repeats)
         selection = _selection(programmes, search, filters)
-        page = programme_report(selection, title, transcripts, say)
+        page = programme_report(selection, title, transcripts, say, output.parent if output else Path())
         _say_unread(len(selection.unread()))
     output = output or (_REPORT_AT_A_TERMINAL if sys.stdout.isatty() else None)
     with opened(output) as file:

@@ -18,28 +18,35 @@ COLUMNS = ("programme", "start", "end", "kind", "name", "score", "text")
 @app.command()
 def demo(
     keep: Annotated[Path | None, typer.Option(help="Keep the demo's store in this new folder.")] = None,
+    serve: Annotated[bool, typer.Option("--serve", help="Then serve the web console on it.")] = False,
 ) -> None:
     """Ingest the sample archive, train, extract and show the results, in a store of its own."""
+    import shlex
     import tempfile
 
-    from orchestration.services.demo import run_demo
+    from orchestration.cli.console import serve_store
+    from orchestration.services.demo import complete_demo, run_demo
     from workers.store import Store
 
     if keep and keep.exists() and (keep.is_file() or any(keep.iterdir())):
         raise typer.BadParameter(f"{keep} is not empty; name a new folder", param_hint="--keep")
     say("Training a place model on the sample archive. The first run also compiles Teikei's kernels.")
-    with (
-        tempfile.TemporaryDirectory(prefix="teikei-demo-") as folder,
-        foreground_job(Store(str(keep or folder)), local=True) as job,
-    ):
-        passages, report, trailers = run_demo(job)
-    write_passages(passages, "table", None)
-    write_trailers(trailers, "table", None)
-    say(
-        f"These {report['programmes']} programmes were not trained on: precision {report['precision']:.2f}, "
-        f"recall {report['recall']:.2f}. The sample is model-written and model-labelled.\n"
-        "Next, with the bundled models and your own captions: teikei extract FOLDER"
-    )
+    with tempfile.TemporaryDirectory(prefix="teikei-demo-") as folder:
+        with foreground_job(Store(str(keep or folder)), local=True) as job:
+            passages, report, trailers = run_demo(job)
+            if keep or serve:
+                complete_demo(job)
+        write_passages(passages, "table", None)
+        write_trailers(trailers, "table", None)
+        say(
+            f"These {report['programmes']} programmes were not trained on: precision {report['precision']:.2f}, "
+            f"recall {report['recall']:.2f}. The sample is model-written and model-labelled.\n"
+            "Next, with the bundled models and your own captions: teikei extract FOLDER, then teikei serve"
+        )
+        if serve:
+            return serve_store(job.store)
+    command = f"TEIKEI_STORE={shlex.quote(str(keep))} teikei serve" if keep else "teikei demo --serve"
+    say(f"To open this sample in the web console: {command}")
 
 
 @app.command()

@@ -29,7 +29,7 @@ _RESTART_SECONDS = 5
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
-class _Service:
+class Service:
     def __init__(self, name: str, command: Sequence[str], env: dict[str, str], stdin: str = "") -> None:
         self.name, self._command, self._env, self._stdin = name, command, env, stdin
         self._start()
@@ -64,11 +64,13 @@ class _Service:
         self.process.wait()
 
 
-def run_services(settings: Settings, redis_port: int, flower_port: int, ready: Callable[[Path], None]) -> None:
+def run_services(
+    settings: Settings, redis_port: int, flower_port: int, console_port: int, ready: Callable[[Path], None]
+) -> None:
     """Until interrupted. `ready` gets the file of settings with which other shells reach these services."""
     if not shutil.which("redis-server"):
         raise TeikeiError("redis-server is not installed. Run `apt install redis-server` or `brew install redis`.")
-    _check_free({"--redis-port": redis_port, "--flower-port": flower_port})
+    _check_free({"--redis-port": redis_port, "--flower-port": flower_port, "--console-port": console_port})
     store = Store(settings.store)
     store.manifest()  # a store that can't be read is reported once, not by every service
     file = settings.cache / f"up-{redis_port}.env"
@@ -80,19 +82,23 @@ def run_services(settings: Settings, redis_port: int, flower_port: int, ready: C
 
     signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGHUP) or signal.default_int_handler)  # unless under nohup
     with ExitStack() as stack:
-        services: list[_Service] = []
+        services: list[Service] = []
 
         def start(name: str, command: Sequence[str], stdin: str = "") -> None:
-            services.append(_Service(name, command, os.environ | shared, stdin))
+            services.append(Service(name, command, os.environ | shared, stdin))
             stack.callback(services[-1].stop)
 
         try:
             start("Redis", ["redis-server", "-"], configuration)
             _wait_until(partial(_listens, redis_port), services)
-            for name, *options in (["flower", f"--port={flower_port}"], ["worker"], ["orchestrator"], ["beat"]):
+            flower = ["flower", f"--port={flower_port}"]
+            console = ["serve", f"--port={console_port}", f"--flower-url=http://{LOOPBACK}:{flower_port}", "--no-jobs"]
+            for name, *options in (flower, console, ["worker"], ["orchestrator"], ["beat"]):
                 start(name, [sys.executable, "-P", "-m", "orchestration", name, *options])
             own = settings.model_copy(update={"broker_url": shared["TEIKEI_BROKER_URL"]})
-            _wait_until(lambda: _listens(flower_port) and not live_nodes(own).fault(), services)
+            _wait_until(
+                lambda: _listens(flower_port) and _listens(console_port) and not live_nodes(own).fault(), services
+            )
             ready(file)
             while True:
                 time.sleep(0.5)
@@ -129,7 +135,7 @@ def _write_private(file: Path, text: str) -> None:
     file.write_text(text)
 
 
-def _wait_until(condition: Callable[[], bool], services: Sequence[_Service]) -> None:
+def _wait_until(condition: Callable[[], bool], services: Sequence[Service]) -> None:
     deadline = time.monotonic() + _START_SECONDS
     while True:
         met = condition()

@@ -34,7 +34,7 @@ def ingest_job(job: Job, spec: IngestSpec) -> Ingested:
 
 def ready_programmes(job: Job, spec: FilesSpec) -> Ingested | None:
     """Ingests the paths, if there are any, and parses again what an earlier Teikei parsed."""
-    ingested = ingest_paths(job, spec.paths, spec.prefix) if spec.paths else None
+    ingested = ingest_paths(job, spec.paths, spec.prefix) if spec.paths or spec.uploads else None
     reparse_outdated(job)
     if not ingested and not Archive(job.store).ids:
         raise NotFound(f"{job.store.address} holds no programmes. Give a path, or set TEIKEI_STORE.")

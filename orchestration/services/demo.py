@@ -12,12 +12,14 @@ from orchestration.archive.programmes import Archive
 from orchestration.archive.publishing import promote
 from orchestration.archive.results import read_passages
 from orchestration.engine.context import Job
+from orchestration.pipelines.chapters import chapters_job
 from orchestration.pipelines.evaluation import evaluate
 from orchestration.pipelines.extraction import extract_passages
 from orchestration.pipelines.ingest.parsing import ingest_paths
+from orchestration.pipelines.standard_jobs import extract_job
 from orchestration.pipelines.trailers.composing import trailer_job
 from orchestration.pipelines.training.passages import train
-from schemas.jobs import Recipe, TrailerSpec
+from schemas.jobs import ChaptersSpec, ExtractSpec, Recipe, TrailerSpec
 from teikei.trailers.records import Record
 
 SAMPLE = Path(teikei.__file__).parent / "sample"
@@ -49,3 +51,9 @@ def run_demo(job: Job) -> Demo:
     trailers = [one for one in trailer_job(job, TrailerSpec()).trailers if one["programme"] == _TRAILED]
     tables = read_passages(Archive(job.store), [model], _HELD_OUT)
     return Demo([row for table in tables for row in table.to_pylist()], report, trailers)
+
+
+def complete_demo(job: Job) -> None:
+    """What the console shows beside places and trailers: people and chapters."""
+    extract_job(job, ExtractSpec())
+    chapters_job(job, ChaptersSpec())

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
@@ -30,6 +30,7 @@ from workers.settings import Settings
 from workers.store import Store
 
 Watchers = Sequence[Callable[[Progress], None]]
+Uploads = Mapping[str, bytes] | None  # the files that a spec names in `uploads`
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def start(store: Store, settings: Settings, spec: Spec | None = None, watchers: 
             yield job
 
 
-def submit(store: Store, settings: Settings, spec: Spec, watchers: Watchers = ()) -> Queued:
+def submit(store: Store, settings: Settings, spec: Spec, watchers: Watchers = (), uploads: Uploads = None) -> Queued:
     """Queues a job for the orchestrator. What would surely fail later is refused now."""
     from orchestration.pipelines.standard_jobs import check_spec
 
@@ -68,15 +69,15 @@ def submit(store: Store, settings: Settings, spec: Spec, watchers: Watchers = ()
         from orchestration.engine.pools.nodes import live_nodes
 
         fault = live_nodes(settings).fault()
-    submit_once(store, job_id := new_job_id(), spec, watchers)
+    submit_once(store, job_id := new_job_id(), spec, watchers, uploads)
     return _queued(store, job_id, fault)
 
 
-def submit_once(store: Store, job_id: str, spec: Spec, watchers: Watchers = ()) -> None:
+def submit_once(store: Store, job_id: str, spec: Spec, watchers: Watchers = (), uploads: Uploads = None) -> None:
     """Queues a job under this id, unless that has been done."""
     create_job(store, job_id, spec)
     if not (term := job_term(store, job_id)).lease:
-        _enqueue(store, job_id, spec, term, watchers)
+        _enqueue(store, job_id, spec, term, watchers, uploads)
 
 
 def resume(
@@ -157,15 +158,17 @@ def _queued(store: Store, job_id: str, fault: str | None = None) -> Queued:
     return Queued(job_id, waiting if has_orchestrator(store) else [*waiting, NO_ORCHESTRATOR])
 
 
-def _enqueue(store: Store, job_id: str, spec: Spec, term: Term[JobRecord], watchers: Watchers) -> None:
+def _enqueue(
+    store: Store, job_id: str, spec: Spec, term: Term[JobRecord], watchers: Watchers, uploads: Uploads = None
+) -> None:
     # Marked before as well as after, so that no death in between leaves a queued job that nobody looks for.
     store.files.replace(f"{QUEUE}/{job_id}", b"")
-    if isinstance(spec, FilesSpec) and spec.paths:
+    if isinstance(spec, FilesSpec) and (spec.paths or spec.uploads):
         from orchestration.pipelines.ingest.detached import stage_ahead
 
         job = Job(store, LocalPool(1), job_id, watchers=list(watchers))
         with under_lease(job, term, then="queued"):
-            stage_ahead(job, spec)
+            stage_ahead(job, spec, uploads or {})
     else:
         term.start_next(with_state(effective_record(term), "queued", detached=True))
     store.files.replace(f"{QUEUE}/{job_id}", b"")

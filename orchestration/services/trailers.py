@@ -11,7 +11,7 @@ from teikei.trailers.records import Record
 from workers.store import Store
 from workers.store.segments import load_programmes
 
-__all__ = ["Changes", "EndTag", "NewLine", "compose_spot", "edit_spot", "read_spot", "reset_spot"]
+__all__ = ["Changes", "EndTag", "NewLine", "compose_spot", "edit_spot", "read_spot", "recompose_spot", "reset_spot"]
 
 
 def read_spot(store: Store, name: str) -> Record:
@@ -35,6 +35,16 @@ def edit_spot(store: Store, name: str, changes: Changes) -> Record:
         return changed(read_trailer(current, programme), changes, load_programmes(store, current.rows([programme])))
 
     change_trailer(store, programme, edit)
+    return read_spot(store, programme)
+
+
+def recompose_spot(store: Store, name: str, seconds: float | None) -> Record:
+    """Stores a new one of this length in place of the trailer, whose end tag it keeps."""
+    archive = Archive(store)
+    programme = archive.resolve(name)
+    end_tag = read_trailer(archive, programme)["end_tag"]
+    trailers = list(compose_now(archive, [programme], TrailerOptions(seconds=seconds, end_tag=end_tag)))
+    keep_edited(archive, [programme], trailers, discard_edits=True)
     return read_spot(store, programme)
 
 

@@ -106,10 +106,10 @@ def test_compose_has_no_default_secret(secret):
     assert done.returncode and secret in done.stderr
 
 
-def test_compose_publishes_only_flower_and_only_on_loopback():
+def test_compose_publishes_only_flower_and_the_console_and_only_on_loopback():
     services = json.loads(compose().stdout)["services"]
     published = [(name, port["host_ip"]) for name, service in services.items() for port in service.get("ports", ())]
-    assert published == [("flower", "127.0.0.1")]
+    assert sorted(published) == [("console", "127.0.0.1"), ("flower", "127.0.0.1")]
     assert "container_name" not in services["worker"]  # or it could not be scaled
 
 
@@ -119,7 +119,7 @@ def test_the_manifests_are_valid_and_hold_no_secret(tmp_path):
     assert output(BIN / "kubernetes-validate", "--strict", file).count("passed") == len(resources)
     assert "Secret" not in {one["kind"] for one in resources}
     pods = [one["spec"]["template"] for one in resources if "template" in one.get("spec", {})]
-    assert len(pods) == 5 and all(pod["spec"]["securityContext"]["runAsNonRoot"] for pod in pods)
+    assert len(pods) == 6 and all(pod["spec"]["securityContext"]["runAsNonRoot"] for pod in pods)
     for service in (one["spec"] for one in resources if one["kind"] == "Service"):
         assert "type" not in service
         assert any(service["selector"].items() <= pod["metadata"]["labels"].items() for pod in pods)
@@ -128,7 +128,8 @@ def test_the_manifests_are_valid_and_hold_no_secret(tmp_path):
 @pytest.mark.parametrize("deployment", [compose_containers, kubernetes_containers])
 def test_the_services_own_command_lines_do_a_night(deployment, teikei, quiz, request):
     containers, redis_port, flower_port = deployment(request), free_port(), free_port()
-    assert set(containers) == {"redis", "worker", "orchestrator", "beat", "flower"}
+    assert set(containers) == {"redis", "worker", "orchestrator", "beat", "flower", "console"}
+    ports = {"flower": flower_port, "console": free_port()}
     settings = teikei.folder / "redis.conf"
     settings.write_text((ROOT / "deploy/redis.conf").read_text() + f"bind 127.0.0.1\nport {redis_port}\n")
     image = dict(word.split("=") for word in shlex.split(instructions("ENV")[0]) if word.startswith("TEIKEI_"))
@@ -145,6 +146,7 @@ def test_the_services_own_command_lines_do_a_night(deployment, teikei, quiz, req
             "redis-cli": f"redis-cli -p {redis_port}",
             r"0\.0\.0\.0": "127.0.0.1",
             ":5555": f":{flower_port}",
+            ":8420": f":{ports['console']}",
         }.items():
             text = re.sub(inside, here, text)
         return text
@@ -157,21 +159,22 @@ def test_the_services_own_command_lines_do_a_night(deployment, teikei, quiz, req
 
     def is_healthy(name):
         if isinstance(probe := containers[name].probe, str):
-            return get(flower_port, probe).status == 200
+            return get(ports[name], probe).status == 200
         return not run(*(outside(name, word) for word in probe), env=teikei.env | envs[name]).returncode
 
     assert not is_healthy("redis") and not is_healthy("beat") and not is_healthy("flower")
+    teikei("users", "add", "first", "--role", "operator", stdin="long enough\n", process=True, **envs["console"])
     for name in sorted(containers, key=lambda name: name != "redis"):
         entrypoint = [] if name == "redis" else json.loads(instructions("ENTRYPOINT")[0])
         command = [outside(name, word) for word in (*entrypoint, *containers[name].command)]
-        teikei.spawn(command + [f"--port={flower_port}"] * (name == "flower"), **envs[name])
+        teikei.spawn(command + [f"--port={ports.get(name)}"] * (name in ports), **envs[name])
     for name in containers:
         wait_for(lambda name=name: is_healthy(name), 240)
 
     teikei.env |= envs["orchestrator"]
     night = wait_for(lambda: teikei.records("jobs", "list"))[0]["id"]
     assert teikei.records("jobs", "watch", night)[-1]["result"]["extracted"] == 15
-    assert get(flower_port, "/tasks").status == 401
+    assert get(flower_port, "/tasks").status == get(ports["console"], "/api/jobs").status == 401
     assert get(flower_port, "/tasks", SECRETS["TEIKEI_FLOWER_LOGIN"]).status == 200
     with pytest.raises(redis.AuthenticationError):
         redis.Redis("127.0.0.1", redis_port).ping()

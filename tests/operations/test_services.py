@@ -17,9 +17,18 @@ from tests.operations.conftest import flower_tasks, get, listens
 def test_up_runs_a_detached_job_that_flower_shows(teikei, quiz):
     teikei("ingest", quiz.inbox)
     teikei("labels", "add", quiz.labels(quiz.training))
-    redis_port, flower_port = free_port(), free_port()
+    redis_port, flower_port, console_port = free_port(), free_port(), free_port()
     teikei.env["TEIKEI_LAPSE_SECONDS"] = "3"
-    up = teikei.start("up", "--redis-port", redis_port, "--flower-port", flower_port, TEIKEI_NIGHTLY_AT="23:59:59")
+    up = teikei.start(
+        "up",
+        "--redis-port",
+        redis_port,
+        "--flower-port",
+        flower_port,
+        "--console-port",
+        console_port,
+        TEIKEI_NIGHTLY_AT="23:59:59",
+    )
     wait_for(lambda: up.poll() is not None or "Teikei is up" in up.log.read_text(), 240)
     assert up.poll() is None, up.log.read_text()
     settings = teikei.folder / f"cache/up-{redis_port}.env"
@@ -27,7 +36,10 @@ def test_up_runs_a_detached_job_that_flower_shows(teikei, quiz):
     teikei.env |= dict(re.findall(r"export (\w+)=(.*)", settings.read_text()))
     password = re.search(r"//:(\w+)@", teikei.env["TEIKEI_BROKER_URL"])[1]
     sockets = [one for child in up.children() for one in child.net_connections() if one.status == "LISTEN"]
-    assert {tuple(one.laddr) for one in sockets} == {("127.0.0.1", redis_port), ("127.0.0.1", flower_port)}
+    assert {tuple(one.laddr) for one in sockets} == {
+        ("127.0.0.1", port) for port in (redis_port, flower_port, console_port)
+    }
+    assert f":{flower_port}" in get(console_port, "/api/session").text
     assert "--redis-port" in teikei("up", "--redis-port", redis_port, status=1).stderr
 
     next(child for child in up.children() if child.cmdline()[-1] == "orchestrator").kill()
@@ -56,7 +68,7 @@ def test_up_runs_a_detached_job_that_flower_shows(teikei, quiz):
     assert not listens(redis_port) and not listens(flower_port)
     log = up.log.read_text()
     events = [json.loads(line) for line in log.splitlines() if line.startswith("{")]
-    assert {event["service"] for event in events} == {"up", "worker", "orchestrator", "beat", "flower"}
+    assert {event["service"] for event in events} == {"up", "worker", "orchestrator", "beat", "flower", "console"}
     assert {event["service"] for event in events if event["job"] == job} == {"worker", "orchestrator"}
     assert password not in log and "Traceback" not in log
 

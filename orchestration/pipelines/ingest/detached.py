@@ -1,27 +1,32 @@
 """A detached job's files: the submitter copies them into the store, and the driver ingests them from there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from orchestration.engine.context import Job, Progress
 from orchestration.pipelines.ingest.planning import plan_job
+from orchestration.pipelines.ingest.scanning import uploaded
 from orchestration.pipelines.ingest.staging import stage
 from schemas.jobs import FilesSpec, Staged
 from schemas.messages import Ingest
 from schemas.tables import INDEX, STAGED
+from teikei.errors import Invalid
 from workers.store.index import Row, read_index
 
 _STEP = "staged"
 _SLOTS = 8  # the workers are not known yet
 
 
-def stage_ahead(job: Job, spec: FilesSpec) -> None:
+def stage_ahead(job: Job, spec: FilesSpec, uploads: Mapping[str, bytes]) -> None:
     store = job.store
 
     def copy() -> dict[str, str]:
-        plan, bundles = plan_job(job, spec.paths, spec.prefix), dict[str, str]()
+        if uploads.keys() != set(spec.uploads):
+            raise Invalid("Its files did not reach the store. Upload them again.")
+        given = [uploaded(name, data) for name, data in uploads.items()]
+        plan, bundles = plan_job(job, spec.paths, spec.prefix, given), dict[str, str]()
         job.begin("Copying into the store", len(plan.changed), "files")
         for task in stage(store, plan, _SLOTS):
             bundles |= dict.fromkeys(task.sources, task.bundle)

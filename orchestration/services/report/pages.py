@@ -2,25 +2,29 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from typing import cast
+from pathlib import Path
 
-from orchestration.archive.models import Chosen, all_models, choose_model, named_model
+from orchestration.archive.models import Chosen, all_models, choose_model, model_in_use, named_model
 from orchestration.archive.programmes import Archive
-from orchestration.services.report.details import details
+from orchestration.services.report.details import details, find_reasons
+from orchestration.services.report.entries import programme_entries
 from orchestration.services.report.models import model_section
-from orchestration.services.report.summary import listing, summarize
+from orchestration.services.report.summary import summarize
 from orchestration.services.selection import Selection
-from teikei.passages.model import PassageModel
 from teikei.report.page import page
 
 
 def programme_report(
-    selection: Selection, title: str | None, transcripts: int, tell: Callable[[str], None]
+    selection: Selection, title: str | None, transcripts: int, tell: Callable[[str], None], folder: Path | None = None
 ) -> Iterator[str]:
-    """The `transcripts` programmes with the most passages are there in full. `tell` is told what is left out."""
+    """The `transcripts` programmes with the most passages are there in full. `tell` is told what is left out.
+
+    `folder` is where the report is to lie.
+    """
     archive, unread = selection.archive, selection.unread()
     summary = summarize(archive, selection.programmes, selection.passages())
-    programmes, full = listing(archive, summary, unread), dict(islice(summary.passages.items(), transcripts))
+    programmes = programme_entries(archive, summary.passages, unread, folder)
+    full = dict(islice(summary.passages.items(), transcripts))
     if len(full) < len(selection.programmes):
         tell(
             f"Of {len(selection.programmes):,} programmes, the report lists {len(programmes):,} and has the "
@@ -28,14 +32,17 @@ def programme_report(
         )
     known = all_models(archive.manifest)
     finders = [known[name] for name in dict.fromkeys(run.model for run in selection.runs) if name in known]
-    ways = dict.fromkeys((known[run.model], run.key.fast) for run in selection.runs if run.model in known)
-    models = [(cast("PassageModel", chosen.load(archive.store)), fast) for chosen, fast in ways]
-    shown = [*finders, choose_model(archive.manifest, "trailer")]
+    in_use = filter(None, (model_in_use(archive.manifest, run.kind) for run in selection.runs))
+    shown = list(dict.fromkeys([*in_use, *finders, choose_model(archive.manifest, "trailer")]))
+    reasons = find_reasons(archive, full, selection.runs)
     positions = {programme["id"]: position for position, programme in enumerate(programmes)}
     return page(
-        title or "Passages and trailers",
+        title or "Teikei",
         summary.figures | {"selection": _in_words(selection), "programmes": programmes, **_models(archive, shown)},
-        ((positions[programme], detail) for programme, detail in details(archive, full, models)),
+        (
+            (positions[one], detail | {"reasons": reasons[one]})
+            for one, detail in details(archive, full, compose_missing=True)
+        ),
     )
 
 

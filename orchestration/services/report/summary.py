@@ -1,21 +1,17 @@
 """The report's figures, which cover every chosen programme, and its list, which stays small for any archive."""
 
-import shlex
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from orchestration.archive.catalogue import read_catalogue
 from orchestration.archive.programmes import Archive
 from teikei.arrays import Indices
 from teikei.exports import Record
 from teikei.exports.frames import with_timecodes
-from teikei.exports.media import media_url, player_offset
-from teikei.report.transcripts import key_span
 
 MOST_PROGRAMMES = 20_000
 MOST_PASSAGES = 40_000
@@ -54,28 +50,6 @@ def summarize(archive: Archive, programmes: Sequence[str], tables: Iterable[pa.T
     return Summary(figures | {"hours": round(hours) if hours >= 10 else float(f"{hours:.2g}")}, passages)
 
 
-def listing(archive: Archive, summary: Summary, unread: Collection[str]) -> list[dict[str, Any]]:
-    """In order of id. `unread` are the programmes that have not been extracted."""
-    catalogue, entries = read_catalogue(archive, summary.passages), []
-    for row in archive.table("sentences", "end", only=summary.passages).to_pylist():
-        programme, entry = row["programme"], catalogue[row["programme"]]
-        fields = {
-            "id": programme,
-            "argument": shlex.quote(programme),
-            "title": entry["title"] or programme,
-            "series": entry["series"],
-            "date": entry["date"],
-            "media": entry["media"] and media_url(entry["media"]),
-            "offset": player_offset(entry["offset"]),
-            "seconds": row["end"],
-            "sentences": row["sentences"],
-            "unread": programme in unread or None,
-            "passages": list(map(_passage, summary.passages[programme])),
-        }
-        entries.append({name: value for name, value in fields.items() if value is not None})
-    return entries
-
-
 def _fullest(counts: Indices) -> Indices:
     order = np.argsort(-counts, kind="stable")[:MOST_PROGRAMMES]
     return order[np.cumsum(counts[order]) - counts[order] < MOST_PASSAGES]
@@ -83,12 +57,3 @@ def _fullest(counts: Indices) -> Indices:
 
 def _commonest(names: Counter[str]) -> list[tuple[str, int]]:
     return [pair for pair in names.most_common(_MOST_NAMES + 1) if pair[0]][:_MOST_NAMES]
-
-
-def _passage(passage: Record) -> Record:
-    return {field: passage[field] for field in ("kind", "name", "start", "end", "score", "text", "reviewed")} | {
-        "first": passage["first_sentence"],
-        "last": passage["last_sentence"],
-        "key": key_span(passage),
-        "timecodes": [passage["start_timecode"], passage["end_timecode"]],
-    }

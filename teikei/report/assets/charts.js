@@ -1,22 +1,25 @@
+// Line charts, and patterns as trees.
+import { h, japanese, signed, svg } from "./elements.js";
+import { counted, t } from "./language.js";
 
 const PLOT = { width: 520, height: 300, left: 52, right: 16, top: 12, bottom: 44 };
 
-function ticks(most, whole) {
+function tickValues(most, whole) {
   const power = 10 ** Math.floor(Math.log10(most / 5));
   const step = Math.max([1, 2, 5, 10].find((factor) => most / (factor * power) <= 5) * power, whole ? 1 : 0);
   return Array.from({ length: Math.ceil(most / step - 1e-9) + 1 }, (_, tick) => +(tick * step).toPrecision(6));
 }
 
 // A series is {name, colour, points: [[x, y, words]], dot: one of its points}. Both axes start at 0.
-function chart(series, xName, yName, unit) {
+export function chart(series, xName, yName, unit) {
   const most = (axis) => (unit ? 1 : series.flatMap(({ points }) => points).reduce((top, point) => Math.max(top, point[axis]), 0) || 1);
-  const xs = ticks(most(0), !unit), ys = ticks(most(1));
+  const xs = tickValues(most(0), !unit), ys = tickValues(most(1));
   const right = PLOT.width - PLOT.right, bottom = PLOT.height - PLOT.bottom;
   const x = (value) => PLOT.left + (value / xs.at(-1)) * (right - PLOT.left);
   const y = (value) => bottom - (value / ys.at(-1)) * (bottom - PLOT.top);
   const spot = (selector, point, r) => svg(selector, { cx: x(point[0]), cy: y(point[1]), r }, svg("title", point[2]));
   return h("figure",
-    svg("svg.chart", { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img", "aria-label": `${yName} against ${xName}` },
+    svg("svg.chart", { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img", "aria-label": `${yName} / ${xName}` },
       ys.map((tick) => [
         svg("line", { x1: PLOT.left, x2: right, y1: y(tick), y2: y(tick) }),
         svg("text", { x: PLOT.left - 8, y: y(tick) + 4, "text-anchor": "end" }, String(tick))]),
@@ -37,10 +40,10 @@ function branch({ word, function: particles, gap, children }) {
     children.length > 0 && h("ul", children.map(branch)));
 }
 
-function patternTree({ vote, similarity, sentences }) {
-  const named = (offset) => (offset ? `${counted(Math.abs(offset), "sentence")} ${offset < 0 ? "before" : "on"}` : "the key's sentence");
+export function patternTree({ vote, similarity, sentences }) {
+  const named = (offset) => (offset ? counted(Math.abs(offset), "文", "sentence") + (offset < 0 ? t("前", " before") : t("後", " on")) : t("キーの文", "the key's sentence"));
   return h(`.pattern.${vote < 0 ? "against" : "for"}`,
-    h(".line-up", h("b.figure", signed(vote)), similarity != null && h("small", `at a similarity of ${similarity.toFixed(2)} or more`)),
+    h(".line-up", h("b.figure", signed(vote)), similarity != null && h("small", t(`類似度 ${similarity.toFixed(2)} 以上`, `at a similarity of ${similarity.toFixed(2)} or more`))),
     h("ul.tree", similarity == null ? sentences[0].roots.map(branch) : h("li", h("span.window-top"), h("ul",
       sentences.map(({ offset, roots }) => h("li", h("span.sentence-top", named(offset)), h("ul", roots.map(branch))))))));
 }

@@ -1,0 +1,1 @@
+"""The HTTP API and the console. A route parses, calls a service and responds."""
