@@ -10,6 +10,7 @@ from orchestration.archive.label_rows import Judgement, read_judgements, read_la
 from orchestration.archive.labels import complete_labels, placed_labels
 from orchestration.archive.placing import current_digests, place_labels
 from orchestration.archive.programmes import Archive
+from orchestration.archive.search.kept_archive import quick_archive
 from orchestration.archive.sheets import GivenFile
 from orchestration.archive.stored_labels import StoredLabel, load_labels, save_labels
 from schemas.manifest import Manifest
@@ -42,7 +43,7 @@ def add_judgements(store: Store, read: Reader, seen: int | None = None) -> Addit
 
     def change(manifest: Manifest) -> None:
         nonlocal addition
-        archive, number = Archive(store, manifest), manifest.number + 1
+        archive, number = quick_archive(store, manifest), manifest.number + 1
         stored = placed_labels(archive)
         judgements = read(archive, stored)
         added, replaced = _merged(archive, stored, judgements)

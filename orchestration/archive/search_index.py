@@ -46,7 +46,7 @@ _open: dict[Path, Index] = {}
 
 def open_index(store: Store, part: Part = Part.PASSAGES, on_indexing: OnIndexing | None = None) -> Index:
     """Never stale. While the store is unchanged, this costs a reading of its manifest."""
-    manifest, folder = store.manifest(), _folder(store, part)
+    manifest, folder = store.manifest(), part_folder(store, part)
     if not manifest.index:
         raise NotFound(f"{store.address} holds no programmes. Run `teikei extract FOLDER`, or set TEIKEI_STORE.")
     if (index := _open.get(folder)) is None or index.manifest != manifest:
@@ -76,14 +76,14 @@ def is_at_hand(store: Store, part: Part) -> bool:
 
 
 def _is_built(store: Store, part: Part) -> bool:
-    return any(_folder(store, part).glob("*.store"))
+    return any(part_folder(store, part).glob("*.store"))
 
 
-def _folder(store: Store, part: Part) -> Path:
+def part_folder(store: Store, part: Part) -> Path:
     return index_folder(store) / f"{part}-{INDEX_FORMAT}"
 
 
-def _tokens(manifest: Manifest, part: Part) -> dict[str, str]:
+def source_tokens(manifest: Manifest, part: Part) -> dict[str, str]:
     return {
         source: digest(f"{source} {manifest.model_dump_json(include=SOURCES[source])}".encode())
         for source in (_OF_CAPTIONS if part == Part.CAPTIONS else SOURCES)
@@ -92,8 +92,8 @@ def _tokens(manifest: Manifest, part: Part) -> dict[str, str]:
 
 def _if_current(store: Store, manifest: Manifest, part: Part) -> Index | None:
     with suppress(ValueError):
-        index = Index(_folder(store, part), store, manifest)
-        if index.state.get("tokens") == _tokens(manifest, part) and not index.state.get("unfinished"):
+        index = Index(part_folder(store, part), store, manifest)
+        if index.state.get("tokens") == source_tokens(manifest, part) and not index.state.get("unfinished"):
             return index
     return None
 
@@ -101,7 +101,7 @@ def _if_current(store: Store, manifest: Manifest, part: Part) -> Index | None:
 def _updated(store: Store, part: Part, on_indexing: OnIndexing | None) -> Index:
     from orchestration.archive.search.updating import update  # it loads the kernels
 
-    folder = _folder(store, part)
+    folder = part_folder(store, part)
     with changing_index(store, part):
         manifest = store.manifest()  # whoever held the lock may have indexed a later one than was asked for
         if index := _if_current(store, manifest, part):
@@ -111,7 +111,7 @@ def _updated(store: Store, part: Part, on_indexing: OnIndexing | None) -> Index:
                 shutil.rmtree(other)
         folder.mkdir(exist_ok=True)
         try:
-            update(store, manifest, folder, part, _tokens(manifest, part), on_indexing)
+            update(store, manifest, folder, part, source_tokens(manifest, part), on_indexing)
             return Index(folder, store, manifest)
         except ValueError as error:  # tantivy's only error, for a full disk too
             raise Unavailable(

@@ -4,9 +4,7 @@ Each source of the index has a table of marks: a key, and a number that changes 
 The tables are kept beside the index, since compaction may delete the store's files that they were made from.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -14,59 +12,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from orchestration.archive.chapters import chapter_files
-from orchestration.archive.programmes import Archive, live_rows
-from orchestration.archive.publishing import Run, published_runs
-from orchestration.archive.results import PassageReader
 from orchestration.archive.search.fields import Entry, all_of, among, number, term
+from orchestration.archive.search.kept_archive import COLUMNS, KeptArchive
 from orchestration.archive.search.snapshot import Snapshot
-from schemas.manifest import Manifest
 from schemas.packing import pack_table, unpack_table
 from teikei.labels import name_key
-from workers.store import Store
 from workers.store.files import LocalFiles
 
-_COLUMNS = ["programme", "segment", "first_row", "sentences", "digest", "source", "media", "genre"]
 _ROWS_AT_ONCE = 2**14
 
 Marks = Iterable[tuple[str, object]]
-
-
-class KeptArchive(Archive):
-    """Answers from a table in the index's folder, since reading a large store's own takes longer than a verdict may."""
-
-    def __init__(self, store: Store, manifest: Manifest, folder: Path, token: str) -> None:
-        super().__init__(store, manifest)
-        files, name = LocalFiles(folder), f"{token}.table"
-        if not (folder / name).exists():
-            archive = Archive(store, manifest)
-            versions, table = archive.versions, archive.table(*_COLUMNS)
-            firsts = pa.array([group[0] for group in versions.values()], pa.string())
-            rows = pc.index_in(table["programme"], pa.array(list(versions), pa.string()))
-            files.replace(name, pack_table(table.append_column("first_version", firsts.take(rows))))
-        self._table = unpack_table(files.read(name))
-
-    def table(self, *columns: str, only: Collection[str] | None = None) -> pa.Table:
-        if not set(columns) <= set(_COLUMNS):
-            return super().table(*columns, only=only)
-        table = self._table.select(list(dict.fromkeys(["programme", "segment", *columns])))
-        return table if only is None else live_rows(table, list(only))
-
-    @cached_property
-    def versions(self) -> dict[str, list[str]]:
-        groups = defaultdict(list)
-        table = self._table.select(["first_version", "programme"]).drop_null()
-        for first, programme in zip(*table.to_pydict().values(), strict=True):
-            groups[first].append(programme)
-        return {programme: group for group in groups.values() for programme in group}
-
-    @cached_property
-    def runs(self) -> list[Run]:
-        return published_runs(self)
-
-    @cached_property
-    def reader(self) -> PassageReader:
-        """It leaves hidden names in. A search leaves them out, so that hiding a name rewrites nothing."""
-        return PassageReader(self, self.runs, hidden=True)
 
 
 def changed_programmes(archive: KeptArchive, folder: Path, before: Snapshot, tokens: Mapping[str, str]) -> set[str]:
@@ -100,7 +55,7 @@ def _rows(table: pa.Table, key: str) -> Marks:
 
 
 def _programme_marks(archive: KeptArchive) -> Marks:
-    return ((key, (row, archive.versions.get(key))) for key, row in _rows(archive.table(*_COLUMNS), "programme"))
+    return ((key, (row, archive.versions.get(key))) for key, row in _rows(archive.table(*COLUMNS), "programme"))
 
 
 def _catalogue_marks(archive: KeptArchive) -> Marks:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from tantivy import FieldType, Occur, Query, Schema, SchemaBuilder
 
 # Raise it whenever `documents`, or the folding and the terms that it uses, would write something else.
-INDEX_FORMAT = 6
+INDEX_FORMAT = 7
 
 FACETS = ("kind", "series", "year", "genre", "country", "prefecture", "municipality", "place_type", "point")
 NO_PREFECTURE = "-"

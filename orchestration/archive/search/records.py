@@ -10,9 +10,9 @@ from tantivy import Document
 
 from orchestration.archive.chapters import IN_CHAPTER, read_chapters, with_chapters
 from orchestration.archive.results import CARRIED, FOUND, with_catalogue
-from orchestration.archive.search.changes import KeptArchive
 from orchestration.archive.search.documents import Record, cohort_of, is_sure, programme_document
 from orchestration.archive.search.fields import day_number, number, showing
+from orchestration.archive.search.kept_archive import KeptArchive
 from orchestration.archive.tellings import version_groups
 from schemas.messages import Rows
 from teikei.chapters.records import ITEM

@@ -12,9 +12,10 @@ import pyarrow.compute as pc
 import tantivy
 
 from orchestration.archive.recurring import recurrence
-from orchestration.archive.search.changes import KeptArchive, changed_programmes
+from orchestration.archive.search.changes import changed_programmes
 from orchestration.archive.search.documents import Record, hit_documents, is_sure, programme_document, state_document
 from orchestration.archive.search.fields import SCHEMA, Entry, Part, all_of, among, term
+from orchestration.archive.search.kept_archive import KeptArchive, keep_archive
 from orchestration.archive.search.records import COLUMNS, caption_documents, hit_records, in_batches, programme_records
 from orchestration.archive.search.snapshot import Snapshot
 from orchestration.archive.stored_labels import load_labels
@@ -40,7 +41,7 @@ def update(
     """The caller holds the folder's lock. If this is cut short, the next call goes on from the last commit."""
     index = tantivy.Index(SCHEMA, str(folder))
     index.config_reader("manual")
-    before, archive = Snapshot(folder), KeptArchive(store, manifest, folder, tokens["programmes"])
+    before, archive = Snapshot(folder), keep_archive(store, manifest, folder)
     changed = changed_programmes(archive, folder, before, tokens)
     if on_indexing and len(changed) >= _WORTH_SAYING:
         on_indexing(len(changed))
