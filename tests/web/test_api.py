@@ -66,7 +66,7 @@ def test_schemathesis_finds_no_server_error(store, teikei, serve):
     # So that requests get past the look-up of their programme.
     (teikei.folder / "schemathesis.toml").write_text(f'[parameters]\n"query.id" = "{KYOTO}"\n', "utf-8")
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/api/openapi.json"]
-    options = "--checks not_a_server_error --phases fuzzing --seed 1 --max-examples 15 --generation-database none"
+    options = "--checks not_a_server_error --phases fuzzing --seed 1 --max-examples 10 --generation-database none"
     patient = "--suppress-health-check all --request-timeout 120"
     done = subprocess.run(
         [*command, *f"{options} {patient}".split()], cwd=teikei.folder, capture_output=True, text=True

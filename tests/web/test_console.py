@@ -179,6 +179,7 @@ def test_a_trailer_is_edited_previewed_and_downloaded(store, teikei, console):
     page.get_by_label("この行を再生").nth(1).click()
     expect(page.locator(".lines .playing textarea")).to_have_value(SCRIPT)
     expect(page.locator(".preview .caption")).to_have_text(SCRIPT)
+    assert SCRIPT in downloaded(page, "原稿").decode()
     exported = teikei("export", "nature01", "--trailers", "--format", "edl").stdout
     assert downloaded(page, "EDL").decode().splitlines() == exported.splitlines()
 

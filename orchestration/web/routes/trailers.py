@@ -12,7 +12,7 @@ from orchestration.services.search.filters import Filters
 from orchestration.web.downloads import AS_FILE, download
 from orchestration.web.site import Programme, ThisSite, needs
 from schemas.api import Record
-from teikei.exports.formats import FORMATS
+from teikei.exports.formats import SPOT_FORMATS
 from teikei.trailers.options import TrailerOptions
 
 router = APIRouter(prefix="/trailer")
@@ -63,5 +63,5 @@ def download_trailer(
         with path.open("wb") as file:
             exports.export_file(selection, exports.ExportSpec(format, content="trailer"), file)
 
-    extension = ".mp4" if format == "mp4" else FORMATS[format].extension
+    extension = ".mp4" if format == "mp4" else SPOT_FORMATS[format].extension
     return download(f"{programme.rpartition('/')[2]}.trailer{extension}", write)
