@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from orchestration.archive.chapters import has_chapters
 from orchestration.archive.labels import lost_labels
 from orchestration.archive.programmes import Archive
+from orchestration.archive.trailers import read_trailer
 from orchestration.services.outputs import Outputs, programme_file
 from orchestration.services.search.filters import Filters
 from orchestration.services.selection import CHAPTER_ROWS, LINE_ROWS, PASSAGE_ROWS, Selection
@@ -165,4 +166,7 @@ class _Records:
             return "the captions have no times. The formats jsonl, parquet, csv, xlsx and pbcore need none"
         if self.before_footage:
             return "the catalogue's offset puts everything before the footage starts"
+        if self.content == "trailer" and len(self.selection.names) == 1:
+            trailer = read_trailer(self.selection.archive, self.selection.programmes[0])
+            return f"the trailer has no line. {trailer.get('reason') or 'No sentence fits one'}".rstrip(".")
         return f"no {self.content.removesuffix('s')} is stored for this choice"

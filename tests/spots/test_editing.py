@@ -128,3 +128,10 @@ def test_an_edit_in_a_store_of_format_1_gets_a_length_and_can_be_changed(teikei)
     (new,) = teikei.records("spot", "nature07", "--seconds", 30, "--text", "2=寺の池です。")
     assert texts(new)[::2] == texts(old)[::2]
     assert [timeline.duration().value for timeline in timelines(teikei, "nature07")] == [900, 900]
+
+
+def test_a_trailer_with_no_line_says_why_wherever_it_is_asked_for(teikei):
+    (trailer,) = teikei.records("trailer", write_captions(teikei.folder / "furin.srt"), "--seconds", 1)
+    assert trailer["seconds"] == 0 and trailer["reason"] in teikei("spot", "furin").stderr
+    assert trailer["reason"] in teikei("export", "furin", "--trailers", "-o", "spot.edl", status=1).stderr
+    assert trailer["reason"] in teikei("render", "furin", "-o", "spot.mp4", status=1).stderr
