@@ -152,8 +152,10 @@ def test_a_reel_is_the_search_results_to_the_frame(store, teikei, format_):
     timeline = read_timeline(text, format_)
     assert timeline.name == "京都"
     hits = teikei.records("search", "京都")
-    expected = [(round(hit["start"] * NTSC) - 30, round(hit["end"] * NTSC) + 30) for hit in hits]
-    assert len(expected) == 4 and expected[-1] == (1472, 2082)  # across 00:01:00;02
+    *overlapping, last = [(round(hit["start"] * NTSC) - 30, round(hit["end"] * NTSC) + 30) for hit in hits]
+    assert [hit["programme"] for hit in hits] == [KYOTO, KYOTO, KYOTO, KAKEGAWA]
+    expected = [(min(overlapping)[0], max(overlapping)[1]), last]  # no footage twice
+    assert expected[-1] == (1472, 2082)  # across 00:01:00;02
     assert len(timeline.video_tracks()) == 1 and timeline.audio_tracks()
     for track in timeline.tracks:
         assert list(map(frames, track)) == expected
