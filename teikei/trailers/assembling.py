@@ -24,7 +24,7 @@ _PLANS: tuple[tuple[Role, ...], ...] = (
     ("feature", "intro", "closing", "question"),
 )
 _COSTS_OF_A_SECOND = (0.0, 0.3, 0.8, 3.0)  # in merit
-_WORTH: dict[Role, float] = {"intro": 12.0, "closing": 12.0, "feature": 1.5, "question": 2.5}
+_WORTH: dict[Role, float] = {"intro": 12.0, "closing": 12.0, "feature": 1.0, "question": 2.5}
 _FIRST_FEATURE = 10.0
 _SOUND, _PASSABLE = -2.0, -4.0  # merits; a passable feature is taken only to fill a spot
 _LEAST: dict[Role, float] = {"intro": -5.0, "feature": -6.5, "question": -2.5, "closing": -np.inf}  # for a first line

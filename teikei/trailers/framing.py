@@ -132,7 +132,8 @@ def endings(story: Story) -> Iterator[Ending]:
     yield from (ending for _, ending in sorted(borne_out))
     if story.kind is Kind.PERSON and story.historical:
         yield Ending(f"の足跡を{'たどります' if story.polite else 'たどる'}。", ())
-    yield Ending(_LAST_RESORTS[story.kind][not story.polite] + "。", ())
+    else:
+        yield Ending(_LAST_RESORTS[story.kind][not story.polite] + "。", ())
 
 
 def digest_closing(story: Story, items: Sequence[str]) -> str:

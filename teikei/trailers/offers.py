@@ -15,7 +15,7 @@ from teikei.trailers.examples import Role
 from teikei.trailers.framing import Description, descriptions, endings, opening
 from teikei.trailers.lines import Line
 from teikei.trailers.story import GUEST, Kind, Story
-from teikei.trailers.trees import Link, Tree, spell
+from teikei.trailers.trees import Link, Tree, spell, subtree_start
 from teikei.trailers.wording import spoken_of, wording_cost
 
 
@@ -51,9 +51,10 @@ _FOR_ENDING = 1.0  # it may give the end away
 _SHORTEST_IMPLIED = 18  # characters
 _NEAR = 3  # sentences from a mention of the subject
 _SENTENCES_READ = {"intro": 8, "feature": 28, "question": 10, "closing": 5}  # and as many more for a long spot
+_ENOUGH, _GOOD = 8, -2.0  # sentences of this merit, for three features
 _PHRASES, _ENDINGS, _EASY_PHRASE = 4, 3, 16
 _SCENE = re.compile("(?!.*(?:年|時代|世紀|昔|古く|かつて|江戸|明治)).*(?<!てき)(?<!でき)(?:ました|[^でし]た)。?")
-_NO_FEATURE = re.compile("今回.*のは|カメラ[をが]|(?:どう|何|どこ|なぜ).*でしょう|一体|果たして")
+_NO_FEATURE = re.compile("今回.*のは|カメラ[をが]|(?:ましょう|ください)。?$|(?:どう|何|どこ|なぜ).*でしょう|一体|果たして")
 _OPEN_QUESTION = re.compile("なぜ|どうして|どうやって|どのよう|どんな|一体|果たして|何|なあに|どこ[でにかへ]|いくら")
 _HOW = re.compile("なぜ|どうして|どうやって|何を")
 
@@ -92,6 +93,8 @@ class Offers:
         story, survey, offers = self.story, self.survey, []
         told = story.narration[~survey.fitness.asks[story.narration] & ~survey.fitness.announces[story.narration]]
         for sentence in self._best("feature", told):
+            if not self._thorough and len({one.line.sources for one in offers if one.merit > _GOOD}) >= _ENOUGH:
+                break
             late = _FOR_ENDING * (survey.positions[sentence] > _THE_END)
             for tree, cost in self._sound_forms(sentence):
                 if (tie := self._tie(sentence, tree)) and not (
@@ -174,7 +177,8 @@ class Offers:
             whole = bool(topics) or not (spoken_of(story.tree(sentence)) or run_ons(story.tree(sentence)))
             if not whole or tree[-1].link is not Link.END:
                 return None
-            says_enough = len(spell(tree)) >= _SHORTEST_IMPLIED and not tree[-1].named
+            other_noun = tree[-1].named or (tree[-1].nominal and story.kind is Kind.ANIMAL and not topics)
+            says_enough = len(spell(tree)) >= _SHORTEST_IMPLIED and not other_noun
             if story.documentary and says_enough and story.goes_on_about_subject(sentence):
                 return Tie.IMPLIED
             follows = sentence > story.narration[0] and not topics and self.survey.usable[sentence - 1]
@@ -182,7 +186,8 @@ class Offers:
             return Tie.FOLLOWS if presented and tree[-1].nominal else None
         if story.item(sentence, tree) and story.covers(sentence):
             return Tie.ITEM
-        return Tie.NEAR if story.documentary and story.covers(sentence) else None
+        presents = story.kind is Kind.PLACE and any(tree[one].named and subtree_start(tree, one) < one for one in topics)
+        return Tie.NEAR if (story.documentary or presents) and story.covers(sentence) else None
 
     def _straying(self, sentence: int, tree: Tree, tie: Tie) -> float:
         """The cost of a feature that is not about the subject."""

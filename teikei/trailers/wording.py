@@ -37,6 +37,7 @@ _PARTS = re.compile(
     "ご?主人|店主|店内?|お店|境内|園内|館内|構内|車内|山頂|頂上?|中|奥|裏|周り|周囲|辺り|相手|距離|重さ|長さ|高さ|大きさ|"
     "数|お?値段|名前?|理由|訳|答え|標的|リーダー|政局|兄弟|[0-9]代目|目的|場所|仕上げ|最初|最後|名物|麓|料理長|社殿|本堂|[町村]|塾|乱|戦い?|家"
 )
+_MEASURES = ("長さ", "大きさ", "重さ", "高さ")
 _EASY_LENGTH, _FOR_A_CHARACTER = 38, 0.07
 _FULL_LENGTH = 18  # a shorter line says little
 _FOR_RUN_ON, _FOR_STRANGER, _FOR_PART, _FOR_TWO_TOPICS = 3.0, 2.0, 2.0, 1.0
@@ -62,6 +63,8 @@ def wording_cost(tree: Tree, subject: str, asks: bool = False) -> float:
         if one.stem == "その":
             explained = any(other.link in (Link.CLAUSE, Link.RELATIVE) for other in tree[:number])
             cost += _FOR_THAT_EXPLAINED if explained else _FOR_THAT
+        if one.link is Link.TOPIC and one.stem in _MEASURES and subject not in spell(tree[:number]):
+            cost += _FOR_PART
         if one.nominal and subtree_start(tree, number) == number and subject not in one.stem:
             cost += _FOR_STRANGER * bool(_HONORIFIC.search(one.stem))
             cost += _FOR_PART * bool(_PARTS.fullmatch(one.stem) and subject not in text[: text.find(one.stem)])
