@@ -28,7 +28,7 @@ _WORTH: dict[Role, float] = {"intro": 12.0, "closing": 12.0, "feature": 1.0, "qu
 _FIRST_FEATURE = 10.0
 _SOUND, _PASSABLE = -2.0, -4.0  # merits; a passable feature is taken only to fill a spot
 _LEAST: dict[Role, float] = {"intro": -5.0, "feature": -6.5, "question": -2.5, "closing": -np.inf}  # for a first line
-_FULL, _FOR_A_SECOND_SHORT = 0.65, 0.5  # of the spot; handles take up the rest
+_FULL, _THIN, _FOR_A_SECOND_SHORT = 0.65, 0.45, 0.5  # of the spot; handles take up the rest
 _FOR_SAME_SCENE, _SCENE = 1.0, 3  # sentences
 _FOR_SAME_ITEM = 1.5
 _DIGEST_CLOSING = 1.0  # its merit
@@ -97,7 +97,10 @@ class WholeSelection(PaperSelection):
         for count in range(sum(offer.line.role == "feature" for offer in draft), _MOST_FEATURES):
             short = room and self._seconds(draft) < _FULL * room
             wanted = short or count < (room // _SECONDS_A_FEATURE if room else COUNTS["feature"])
-            if not (wanted and self._add(draft, "feature", cost, room, _PASSABLE if short or not room else _SOUND)):
+            least = _PASSABLE if short or not room else _SOUND
+            if room and self._seconds(draft) < _THIN * room:
+                least = _LEAST["feature"]
+            if not (wanted and self._add(draft, "feature", cost, room, least)):
                 break
         return self._with_digest_closing(draft, room)
 
@@ -128,7 +131,7 @@ class WholeSelection(PaperSelection):
     def _with_digest_closing(self, draft: list[Offer], room: float | None) -> list[Offer]:
         """A trailer whose features are of several items closes on those."""
         items = [offer for offer in _in_order(draft) if offer.tie is Tie.ITEM and offer.item]
-        items = [offer for offer in items if not offer.item.endswith(("さん", "君"))]
+        items = [offer for offer in items if not offer.item.endswith(("さん", "君", "市"))]
         closing = next((offer for offer in draft if offer.line.role == "closing" and offer.line.generated), None)
         one_story = self._story.kind in (Kind.PERSON, Kind.ANIMAL)
         if one_story or not closing or closing.merit >= _DIGEST_CLOSING or len(items) < 2:

@@ -15,7 +15,7 @@ from teikei.trailers.examples import Role
 from teikei.trailers.framing import Description, descriptions, endings, opening
 from teikei.trailers.lines import Line
 from teikei.trailers.story import GUEST, Kind, Story
-from teikei.trailers.trees import Link, Tree, spell, subtree_start
+from teikei.trailers.trees import Link, Tree, spell
 from teikei.trailers.wording import spoken_of, wording_cost
 
 
@@ -54,7 +54,9 @@ _SENTENCES_READ = {"intro": 8, "feature": 28, "question": 10, "closing": 5}  # a
 _ENOUGH, _GOOD = 8, -2.0  # sentences of this merit, for three features
 _PHRASES, _ENDINGS, _EASY_PHRASE = 4, 3, 16
 _SCENE = re.compile("(?!.*(?:年|時代|世紀|昔|古く|かつて|江戸|明治)).*(?<!てき)(?<!でき)(?:ました|[^でし]た)。?")
-_NO_FEATURE = re.compile("今回.*のは|カメラ[をが]|(?:ましょう|ください)。?$|(?:どう|何|どこ|なぜ).*でしょう|一体|果たして")
+_NO_FEATURE = re.compile(
+    "今回.*のは|カメラ[をが]|(?:ましょう|ください)。?$|(?:どう|何|どこ|なぜ).*でしょう|一体|果たして"
+)
 _OPEN_QUESTION = re.compile("なぜ|どうして|どうやって|どのよう|どんな|一体|果たして|何|なあに|どこ[でにかへ]|いくら")
 _HOW = re.compile("なぜ|どうして|どうやって|何を")
 
@@ -186,8 +188,7 @@ class Offers:
             return Tie.FOLLOWS if presented and tree[-1].nominal else None
         if story.item(sentence, tree) and story.covers(sentence):
             return Tie.ITEM
-        presents = story.kind is Kind.PLACE and any(tree[one].named and subtree_start(tree, one) < one for one in topics)
-        return Tie.NEAR if (story.documentary or presents) and story.covers(sentence) else None
+        return Tie.NEAR if story.documentary and story.covers(sentence) else None
 
     def _straying(self, sentence: int, tree: Tree, tie: Tie) -> float:
         """The cost of a feature that is not about the subject."""

@@ -12,7 +12,7 @@ from teikei.lexicon import IS_PLACE_NOUN, among
 from teikei.parsing import IS_NOUN, IS_NOUN_SUFFIX, IS_PERSON_NAME, IS_PLACE_NAME, IS_PROPER_NOUN, Pos
 from teikei.trailers.survey import MOSTLY_TOLD, Survey
 from teikei.trailers.terms import hashes_of
-from teikei.trailers.trees import Tree, is_polite, read_tree
+from teikei.trailers.trees import Tree, is_polite, read_tree, subtree_start
 from teikei.trailers.wording import spoken_of
 
 _OPENING = 0.2  # of a programme
@@ -22,8 +22,10 @@ _IS_VAGUE, _IF_VAGUE = among("身分", "親族", "藩", "行政区画", "場所"
 _COMPOUND_SHARE = 0.4  # of a word's uses
 _USES_READ, _OFTEN = 30, 3
 _FOCUS_REACH, _FARTHEST = 4, 25  # sentences
-GUEST = re.compile("旅人|ゲスト|先生は|案内(?:人|役|を頼)|リポーター|ご一緒|指南|挑戦者|歩くのは|旅するのは")
+GUEST = re.compile("旅人|ゲスト|先生は|案内(?:人|役|を頼|して)|リポーター|ご一緒|指南|挑戦者|歩くのは|旅するのは")
 _GROUP = re.compile("(?:職人|女性|少年|少女|漁師|藩士|隊士|武士)$")
+_SIGHT = re.compile("[一-鿿ァ-ー]{2,}(?:神社|神宮|寺|城|跡|駅|山|岳|湖|滝|島|市|市場|温泉|橋|館|園|堂|商店街)")
+_FOREIGN_NAME = re.compile("[ァ-ヺーA-Za-z.]+(?:・[ァ-ヺーA-Za-z]+)+")
 _ROYAL = ("天皇", "上皇", "法皇", "親王")
 _KIN = re.compile(
     "(?:オス|メス|雄|雌|母親?|父親?|親子?|子|子ども|ヒナ|ひな|赤ちゃん|群れ|夫婦|つがい|女王|体|体重|体温|翼|毛|羽|目|口|歯|足|胃|殻|尾|背中|くちばし|獲物|好物|天敵|巣|卵)(?:たち)?"
@@ -147,7 +149,7 @@ class Story:
         acts = followed_by(_ACTING) + _TAGGED * (IS_PERSON_NAME[pos].mean() + in_full)
         lies = followed_by(_LYING) + _TAGGED * 2 * IS_PLACE_NAME[pos].mean()
         lies += IS_PLACE_NOUN[survey.outline.classes.take(ends, mode="clip")].mean()
-        if acts > lies and (in_full or IS_PERSON_NAME[pos].any()):
+        if acts > lies and (in_full or (IS_PERSON_NAME[pos].any() and followed_by(_ACTING))):
             return Kind.PERSON
         return Kind.PLACE if lies >= _TAGGED else Kind.THING
 
@@ -173,11 +175,16 @@ class Story:
         return sum(map(is_polite, some)) >= sum(bool(_PLAIN.search(text)) for text in some) / 2
 
     def item(self, sentence: int, tree: Tree) -> str:
-        """The title of its chapter that the line is about, if it is about one."""
+        """What the line is about, if that is the title of its chapter, or a sight or person that it describes."""
         titles = self.survey.chapter_titles[self.survey.chapter_of[sentence]]
         for number in spoken_of(tree):
             one = tree[number]
             if one.named and any(title in one.stem for title in titles):
+                return one.stem
+            is_name = _SIGHT.fullmatch(one.stem) or (
+                one.named and one.stem.endswith("さん") and tree[number - 1].nominal
+            )
+            if is_name and self.kind is not Kind.ANIMAL and subtree_start(tree, number) < number:
                 return one.stem
             if one.stem in titles and len(one.stem) > 1 and sum(one.stem in text for text in self.texts) >= _OFTEN:
                 return one.stem
@@ -243,14 +250,13 @@ class Story:
         left, right = outline.parses.sentence_morphemes[terms.sentences[term] :][:2].tolist()
         while first > left and joins[pos[first - 1]] and outline.is_word[first - 1]:
             first -= 1
-        while end < right and joins[pos[end]] and outline.is_word[end]:
+        counters = (Pos.COUNTER, Pos.COUNTER_NOUN) if joins is _IN_COMPOUND else ()  # after a name, 組 counts nothing
+        while end < right and (joins[pos[end]] or pos[end] in counters) and outline.is_word[end]:
             end += 1
         if self.kind is not Kind.PERSON:
             first -= first > left and pos[first - 1] == Pos.PREFIX
         elif first - 2 >= left and pos[first - 1] == Pos.SPACE and pos[first - 2] == Pos.SURNAME:  # 勝 海舟
             first -= 2
-        elif first - 2 >= left and outline.first_chars[first - 1] == ord("・"):
-            first = int(terms.firsts[term - 1])
-        elif end + 1 < right and outline.first_chars[end] == ord("・") and term + 1 < len(terms.ends):
-            end = int(terms.ends[term + 1])
-        return outline.programmes.morphemes(first, end)
+        name = outline.programmes.morphemes(first, end)
+        foreign = _FOREIGN_NAME.findall(outline.programmes.text(terms.sentences[term]))
+        return next((whole for whole in foreign if name in whole), name)
