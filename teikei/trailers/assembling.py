@@ -16,6 +16,7 @@ from teikei.trailers.offers import Offer, Offers, Tie
 from teikei.trailers.options import has_words
 from teikei.trailers.selection import PaperSelection
 from teikei.trailers.story import Kind, Story
+from teikei.trailers.survey import PARTLY_TOLD
 
 # A feature is chosen after the question, which it must not answer; but a short spot needs a feature more.
 _PLANS: tuple[tuple[Role, ...], ...] = (
@@ -42,7 +43,7 @@ class WholeSelection(PaperSelection):
 
     def choose(self) -> list[Line]:
         """An editor's pins are kept even where no sound trailer can be made around them."""
-        if not len(self._story.uses):
+        if not (len(self._story.uses) and self._has_story):
             return self.pins
         room = self.options.room
         drafts = (
@@ -50,10 +51,8 @@ class WholeSelection(PaperSelection):
             if room
             else [self._draft(_PLANS[0], 0.0, None)]
         )
-        lines = [offer.line for offer in max(drafts, key=self._worth)]
-        if not self.pins and not {"intro", "feature", "closing"} <= {line.role for line in lines}:
-            return []
-        return self._with_pictures(lines)
+        best = max(drafts, key=self._worth)
+        return self._with_pictures([offer.line for offer in best]) if self.pins or _is_whole(best) else []
 
     def why_none(self) -> str:
         if not len(self._story.narration):
@@ -63,7 +62,7 @@ class WholeSelection(PaperSelection):
             return "The programme has too little narration, and talk does not stand alone. Pin lines to use some."
         if not len(self._story.uses):
             return "The narration keeps to no subject. Give the programme a blurb, or pin lines."
-        if self.options.room and self._draft(_PLANS[0], 0.0, None)[2:]:
+        if self.options.room and self._has_story and _is_whole(self._draft(_PLANS[0], 0.0, None)):
             return f"No intro, feature and closing fit in {self.options.seconds:g} s. Ask for a longer spot."
         return f"Too little of what the narrator says about {self._story.name} stands alone. Pin lines to use some."
 
@@ -192,6 +191,13 @@ class WholeSelection(PaperSelection):
         return placed
 
     @cached_property
+    def _has_story(self) -> bool:
+        """In a programme that is nearly all talk, a line or two may look like narration by chance."""
+        if self.survey.told_shares[self.programme] > PARTLY_TOLD:
+            return True
+        return len({offer.line.sources for offer in self._all.features if offer.merit >= _SOUND}) >= COUNTS["feature"]
+
+    @cached_property
     def _story(self) -> Story:
         return Story(self.survey, self.programme, self.allowed)
 
@@ -206,6 +212,10 @@ class WholeSelection(PaperSelection):
     @cached_property
     def _clashes(self) -> Clashes:
         return Clashes(self._story)
+
+
+def _is_whole(draft: Sequence[Offer]) -> bool:
+    return {"intro", "feature", "closing"} <= {offer.line.role for offer in draft}
 
 
 def _in_order(draft: Sequence[Offer]) -> list[Offer]:

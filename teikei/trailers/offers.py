@@ -38,7 +38,7 @@ class Offer(NamedTuple):
 
 
 _TRUST = 0.6  # in the classifiers' margins, beside the rules' costs
-_FOR_TIE = {Tie.ABOUT: 2.5, Tie.NAMES: 2.0, Tie.ITEM: 1.5, Tie.IMPLIED: 0.8, Tie.FOLLOWS: 1.5, Tie.NEAR: -1.0}
+_FOR_TIE = {Tie.ABOUT: 2.5, Tie.NAMES: 2.0, Tie.ITEM: 1.5, Tie.IMPLIED: 0.8, Tie.FOLLOWS: 1.5, Tie.NEAR: -1.5}
 _FOR_NAMELESS = _FOR_FAR = 1.5
 _FOR_SIDE_STORY = 1.5  # an item, where the story is of one person or animal
 _FOR_CUT = 0.3  # it needs a new voice-over

@@ -26,7 +26,7 @@ _LONGEST_BLURB = 2000
 _FAR = 100  # sentences
 _OFTEN = 10
 MOSTLY_TOLD = 0.45  # of the sentences of a programme
-_PARTLY_TOLD = 0.25
+PARTLY_TOLD = 0.25
 _FEWEST_FIT, _FEWEST_AMONG_TALK = 3, 20  # sentences of a narrated programme
 _COMPOUND_USES, _COMPOUND_SHARE = 3, 0.7
 
@@ -50,7 +50,7 @@ class Survey:
         # A drama marks its characters' thoughts as it does its narration.
         told = fitness.told & (~fiction[own] | (programmes.narration & ~self.outline.chatty))
         # Some talk always looks like narration.
-        fewest = np.where(self.told_shares > _PARTLY_TOLD, _FEWEST_FIT, _FEWEST_AMONG_TALK)
+        fewest = np.where(self.told_shares > PARTLY_TOLD, _FEWEST_FIT, _FEWEST_AMONG_TALK)
         told &= in_programme(self.outline, told & fitness.fit) >= fewest[own]
         if told.any():
             asides = np.isin(self._chapters["sort"].to_numpy(), [PREVIEW, CREDITS])[self.chapter_of]
