@@ -26,7 +26,6 @@ _PLANS: tuple[tuple[Role, ...], ...] = (
 )
 _COSTS_OF_A_SECOND = (0.0, 0.3, 0.8, 3.0)  # in merit
 _WORTH: dict[Role, float] = {"intro": 12.0, "closing": 12.0, "feature": 1.0, "question": 2.5}
-_FIRST_FEATURE = 10.0
 _SOUND, _PASSABLE = -2.0, -4.0  # merits; a passable feature is taken only to fill a spot
 _LEAST: dict[Role, float] = {"intro": -5.0, "feature": -6.5, "question": -2.5, "closing": -np.inf}  # for a first line
 _FULL, _THIN, _FOR_A_SECOND_SHORT = 0.65, 0.45, 0.5  # of the spot; handles take up the rest
@@ -51,7 +50,7 @@ class WholeSelection(PaperSelection):
             if room
             else [self._draft(_PLANS[0], 0.0, None)]
         )
-        best = max(drafts, key=self._worth)
+        best = max(drafts, key=lambda draft: (_is_whole(draft), self._worth(draft)))
         return self._with_pictures([offer.line for offer in best]) if self.pins or _is_whole(best) else []
 
     def why_none(self) -> str:
@@ -148,7 +147,6 @@ class WholeSelection(PaperSelection):
 
     def _worth(self, draft: Sequence[Offer]) -> float:
         total = sum(_WORTH[offer.line.role] + offer.merit for offer in draft)
-        total += _FIRST_FEATURE * any(offer.line.role == "feature" for offer in draft)
         total -= sum(self._crowding(offer, draft[:number]) for number, offer in enumerate(draft))
         return total - _FOR_A_SECOND_SHORT * max(_FULL * (self.options.room or 0) - self._seconds(draft), 0)
 

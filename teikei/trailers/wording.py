@@ -64,7 +64,7 @@ def wording_cost(tree: Tree, subject: str, asks: bool = False) -> float:
             explained = any(other.link in (Link.CLAUSE, Link.RELATIVE) for other in tree[:number])
             cost += _FOR_THAT_EXPLAINED if explained else _FOR_THAT
         if one.link is Link.TOPIC and one.stem in _MEASURES and subject not in spell(tree[:number]):
-            cost += _FOR_PART
+            return math.inf  # of something else
         if one.nominal and subtree_start(tree, number) == number and subject not in one.stem:
             cost += _FOR_STRANGER * bool(_HONORIFIC.search(one.stem))
             cost += _FOR_PART * bool(_PARTS.fullmatch(one.stem) and subject not in text[: text.find(one.stem)])
