@@ -22,7 +22,7 @@ from teikei.trailers.subjects import salience
 from teikei.trailers.terms import Terms
 
 UNRANKED = 1000
-_LONGEST_BLURB = 2000
+_LONGEST_BLURB, _LONGEST_CUT = 2000, 300  # characters
 _FAR = 100  # sentences
 _OFTEN = 10
 MOSTLY_TOLD = 0.45  # of the sentences of a programme
@@ -55,7 +55,8 @@ class Survey:
         if told.any():
             asides = np.isin(self._chapters["sort"].to_numpy(), [PREVIEW, CREDITS])[self.chapter_of]
             told &= IS_CONTENT[programmes.sorts] & ~asides
-        return np.asarray(told & ~fitness.answers & ~fitness.half & (self.outline.lengths >= SHORTEST // 2))
+        readable = (self.outline.lengths >= SHORTEST // 2) & (self.outline.lengths <= _LONGEST_CUT)
+        return np.asarray(told & readable & ~fitness.answers & ~fitness.half)
 
     @cached_property
     def chapter_of(self) -> Indices:
