@@ -130,7 +130,7 @@ def test_a_bookmark_outlives_a_review_and_a_wrong_address_says_so(store, teikei,
     page = visit(written(store, teikei), at(KAKEGAWA))
     marks = {}
     for name in ("掛川城", "𠮷田良寛"):
-        page.locator(".item", has_text=name).click()
+        page.locator(".item:visible", has_text=name).click()
         marks[name] = "#" + page.url.partition("#")[2]
     wrong = Label(KAKEGAWA, *archive.times(KAKEGAWA, 2, 2), "place", "掛川城", "no")
     labels.save_verdict(store, labels.VerdictSpec(wrong, wrong))

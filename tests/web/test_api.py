@@ -44,6 +44,8 @@ def test_it_gives_what_the_commands_give(server, teikei):
         reel = client.post("reel", json={"picks": picks, "format": format_, "title": "京都"})
         teikei("export", "--search", "京都", "-o", f"hits.{format_}")
         assert reel.content == (teikei.folder / f"hits.{format_}").read_bytes()
+    picks = [{field: hit[field] for field in PICKED} for hit in items("search", name=["掛川城", "大坂城", "江戸城"])]
+    assert len(picks) == 3
     reel = client.post("reel", json={"picks": picks[::-1], "format": "otio"})
     clips = otio.adapters.read_from_string(reel.text).video_tracks()[0].find_clips()
     assert [clip.name for clip in clips] == [pick["name"] for pick in picks[::-1]]
