@@ -1,33 +1,57 @@
-"""Measures what one round of review gains on a genre that the model has not seen.
+"""Measures what one round of review gains on series that the model has not seen.
 
     uv run python benchmarks/review.py CAPTIONS
 
-CAPTIONS is as for scripts/build_models.py. The base models are trained as the bundled ones are, but without the
-variety series. They learn the verdicts in data/review/, and are scored on the episodes that have none.
+CAPTIONS is as for scripts/build_models.py. The model is built as the bundled one is, but without the held-out factual
+series. It learns a sheet of verdicts on every other episode of those, and is scored on the rest; then the halves swap.
 """
 
+import json
+import shutil
+import subprocess
 import sys
 import tempfile
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 sys.path.append(str(Path(__file__).parent.parent / "scripts"))
 
-from build_models import DATA, load_training_data
+from accuracy import MIXED, genre_of
+from labelled import Labelled, labelled_programmes
+from passage_models import corpus_of, first_stage, labels_of, whole_model
 
-from orchestration.archive.label_files import add_label_files
-from orchestration.archive.labels import read_labels, remove_labels
-from orchestration.archive.programmes import Archive
-from orchestration.cli.running import foreground_job
-from orchestration.pipelines.evaluation import find_labelled
-from orchestration.pipelines.training.passages import train
-from schemas.jobs import Recipe
-from teikei.passages.scoring import Tally, scores, tally
-from workers.store import Store
+from teikei.labels import Label, Verdict, read_found
+from teikei.passages.cascade import Training, train_cascade
+from teikei.passages.corpus import MemoryCorpus
+from teikei.passages.evaluation import find_labelled
+from teikei.passages.model import PassageModel
+from teikei.passages.scoring import Labels, Tally, judged, scores, tally
 
-GENRE = "wafu"
-REVIEWED = [f"{GENRE}{episode:02}" for episode in (2, 4, 5, 8, 13, 14, 15, 16, 21, 23)]
+
+def reviewed(model: PassageModel, programmes: Sequence[Labelled]) -> Labels:
+    """The sheet that `teikei review` writes, with the verdicts that the complete labels imply."""
+    with tempfile.TemporaryDirectory() as folder:
+
+        def teikei(*arguments: str) -> bytes:
+            command = [sys.executable, "-m", "orchestration", *arguments]
+            return subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout
+
+        Path(folder, "model.json").write_bytes(model.to_bytes())
+        files = [shutil.copy(one.path, Path(folder, f"{one.programme}.srt")) for one in programmes]
+        teikei("ingest", *map(str, files))
+        teikei("models", "import", "model.json", "--name", "base")
+        teikei("models", "promote", "base", "--force")
+        teikei("extract", "--kind", model.kind, "--format", "jsonl")
+        sheet = teikei("review", "--kind", model.kind, "--format", "jsonl")
+    labels, verdicts = labels_of(programmes, model.kind), defaultdict[str, list[Label]](list)
+    for row in sheet.splitlines():
+        found = read_found(json.loads(row)["found"])
+        for _, right in judged(labels.get(found.programme, []), [found._asdict()])[1]:
+            verdicts[found.programme].append(found._replace(verdict=Verdict.YES.value) if right else found)
+    return verdicts
 
 
 def gain_interval(before: list[Tally], after: list[Tally]) -> list[float]:
@@ -37,25 +61,28 @@ def gain_interval(before: list[Tally], after: list[Tally]) -> list[float]:
     return np.percentile(gains, [2.5, 97.5]).round(2).tolist()
 
 
+def measure(corpus: MemoryCorpus, first: PassageModel, held_out: Sequence[Labelled]) -> None:
+    new = sorted((one for one in held_out if genre_of(one) == MIXED), key=lambda one: one.path)
+    series = {one.series for one in new}
+    base = whole_model(corpus, first, (one for one in held_out if one.series not in series))
+    before, after = list[Tally](), list[Tally]()
+    for taught_on, scored_on in ((new[::2], new[1::2]), (new[1::2], new[::2])):
+        taught = train_cascade(corpus, Training(first.kind), reviewed(base, taught_on), base)
+        labels = labels_of(scored_on, first.kind)
+        for tallies, found in zip((before, after), find_labelled(corpus, [base, taught], labels), strict=True):
+            tallies += [tally(own, found[programme]) for programme, own in labels.items()]
+    print(f"{first.kind}: {sum(one.labels for one in before)} passages in {len(before)} programmes")
+    for name, tallies in (("before", before), ("after", after)):
+        print(f"  {name}", {score: scores(tallies)[score] for score in ("precision", "recall", "f1")})
+    print("  gain in F1, 95%:", gain_interval(before, after), flush=True)
+
+
 def main(captions: Path) -> None:
-    with tempfile.TemporaryDirectory() as folder, foreground_job(Store(f"{folder}/store"), local=True) as job:
-        load_training_data(job, captions, Path(folder, "captions"))
-        remove_labels(job.store, REVIEWED, None)
-        add_label_files(job.store, sorted(DATA.glob("review/variety-*.csv")))
-        archive = Archive(job.store)
-        for kind in ("person", "place"):
-            labels = read_labels(archive, kind)
-            others = {one: own for one, own in labels.items() if not one.startswith(GENRE)}
-            verdicts = {one: own for one, own in labels.items() if one in REVIEWED}
-            unseen = {one: own for one, own in labels.items() if one not in others and one not in verdicts}
-            base = train(job, Recipe(kind=kind), labels=others)
-            taught = train(job, Recipe(kind=kind, base=base.name), labels=verdicts)
-            found = find_labelled(job, archive, [base.load(job.store), taught.load(job.store)], unseen)
-            before, after = ([tally(own, some[one]) for one, own in unseen.items()] for some in found)
-            print(f"{kind}: {sum(one.labels for one in before)} passages in {len(unseen)} programmes")
-            for name, tallies in (("before", before), ("after", after)):
-                print(f"  {name}", {score: scores(tallies)[score] for score in ("precision", "recall", "f1")})
-            print("  gain in F1, 95%:", gain_interval(before, after), flush=True)
+    programmes = labelled_programmes(captions)
+    corpus = corpus_of(programmes)
+    trained, held_out = ([one for one in programmes if one.held_out == held] for held in (False, True))
+    for kind in ("place", "person"):
+        measure(corpus, first_stage(corpus, trained, kind), held_out)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from teikei.parsing import parse
 from teikei.parsing.display import ParseRecord, parse_records
 from teikei.passages import finding
 from teikei.passages.model import PassageModel
+from teikei.passages.plain_reasons import with_plain_reasons
 from teikei.passages.reasons import Reason
 from teikei.places.locating import with_locations
 from teikei.programmes import Programmes
@@ -53,7 +54,8 @@ class Passage(TypedDict):
     latitude: float | None
     longitude: float | None
     located_by: str | None
-    reasons: NotRequired[list[Reason]]
+    why: NotRequired[list[str]]  # up to three sentences of plain Japanese
+    reasons: NotRequired[list[Reason]]  # the patterns behind them
 
 
 class Chapter(TypedDict):
@@ -104,7 +106,7 @@ def find_passages(
     for batch in _batches(named_files(paths)):
         outline, places = Outline(Programmes.parse(batch)), {name: place for place, name in enumerate(batch)}
         found = [
-            passage
+            with_plain_reasons(passage)
             for one in models
             for passage in with_locations(outline, finding.find_passages(outline, one, explain, fast)).to_pylist()
             if passage["score"] >= (one.threshold if min_score is None else min_score)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 if TYPE_CHECKING:
     from teikei.boosting.ensemble import Ensemble
 
-MODEL_FORMAT = 1
+MODEL_FORMAT = 2  # the latest that can be read
 BUNDLED = Path(__file__).parent / "models"
 SEEN_BY_BASE = "programmes that the base model saw"  # a key of `data`
 Method = Literal["default", "paper"]
@@ -17,7 +17,7 @@ Method = Literal["default", "paper"]
 class Model(BaseModel):
     """Holds no clock time, host or job id: the same labels give the same bytes."""
 
-    format: int = MODEL_FORMAT
+    format: int = 1  # the earliest that holds this model
     kind: str
     method: Method = "default"
     data: dict[str, int] = Field(default_factory=dict)  # counts of what it was trained on

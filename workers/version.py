@@ -12,6 +12,8 @@ _PARTS = (
     "teikei/models/*",
     "teikei/places/data/*.parquet",
     "teikei/parsing/weights/*.npz",
+    "teikei/networks/weights/pieces.json",
+    "teikei/networks/weights/small.onnx",  # built with the encoder, which is too large to hash at every start
     "schemas/*.py",
     "workers/**/*.py",
 )

@@ -89,7 +89,7 @@ def write_passages(passages: Iterable[Record], format_: str | None, output: Path
 
 
 def _for_table(passage: Record) -> Record:
-    lines = [passage["text"]]
+    lines = [passage["text"], *(f"・{sentence}" for sentence in passage.get("why", ()))]
     for reason in passage.get("reasons") or ():
         words = f"「{reason['words']}」" if reason["words"] else ""
         lines.append(f"  {reason['vote']:+.2f} {reason['pattern']}{words}")

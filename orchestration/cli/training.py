@@ -11,7 +11,9 @@ from orchestration.cli.running import detach_job, foreground_job
 from orchestration.cli.trailer_scores import write_trailer_scores
 
 app = typer.Typer()
-_Stages = Annotated[int | None, typer.Option(min=1, help="Stages of the cascade. Default: 2.")]
+_Stages = Annotated[
+    int | None, typer.Option(min=1, help="Stages of the cascade. Default: 3, or 2 in the paper's method.")
+]
 _Rounds = Annotated[int | None, typer.Option(min=1, help="At most so many rounds a stage.")]
 _Without = Annotated[list[str] | None, typer.Option(help="Leave out a family of patterns. May be repeated.")]
 _FromScratch = Annotated[bool, typer.Option("--from-scratch", help="Don't boost on from the bundled model.")]
@@ -118,6 +120,9 @@ def evaluate(
 def _as_text(report: dict[str, Any]) -> str:
     subject = report.get("model") or f"The {report['method']} method in {report['folds']} folds"
     lines = [f"{subject}: {report['labels']:,} {report['kind']} passages in {report['programmes']:,} unseen programmes"]
+    if seen := report.get("seen_by_networks"):
+        lines[0] = lines[0].replace(" unseen", "")
+        lines.append(f"The bundled networks were trained on {seen:,} of them, so these scores are not held out.")
     for stage in report["stages"]:
         lines += ["", f"{'After stage ' + str(stage['stage']):<20}{'precision':>22}{'recall':>22}"]
         for table in ("keys_in_passages", "keys_outside", "sentences"):

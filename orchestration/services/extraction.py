@@ -12,6 +12,7 @@ from orchestration.engine.context import Job
 from orchestration.pipelines.ingest.parsing import Ingested
 from orchestration.pipelines.standard_jobs import extract_job
 from schemas.jobs import ExtractSpec
+from teikei.passages.plain_reasons import with_plain_reasons
 
 
 class Extraction(NamedTuple):
@@ -27,4 +28,4 @@ def extract(job: Job, spec: ExtractSpec, min_score: float | None = None, all_ver
     if len(trials) < len(models):
         prepare_index(job.store, Part.PASSAGES)
     tables = read_passages(archive, models, only, min_score, spec.reasons, all_versions, spec.fast)
-    return Extraction((row for table in tables for row in table.to_pylist()), ingested, trials)
+    return Extraction((with_plain_reasons(row) for table in tables for row in table.to_pylist()), ingested, trials)

@@ -1,6 +1,7 @@
 """Trains a passage model stage by stage. The paper's method and the default are two settings of this one loop."""
 
 from collections.abc import Collection, Sequence
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -12,11 +13,19 @@ from teikei.boosting.folds import FOLDS, deal_folds
 from teikei.boosting.learning import ExampleSet, Learned, learn
 from teikei.errors import Invalid
 from teikei.labels import Verdict
+from teikei.networks.weights import trained_on
 from teikei.passages.candidates import candidate_marks
 from teikei.passages.collecting import Lesson
 from teikei.passages.corpus import Batch, Corpus, Versions
-from teikei.passages.methods import DEFAULT_STAGES, FAMILIES, PAPER_STAGES, span_learning, stage_learning
-from teikei.passages.model import PassageModel
+from teikei.passages.methods import (
+    FAMILIES,
+    PAPER_STAGES,
+    STAGES_WITHOUT_NETWORKS,
+    network_uses,
+    span_learning,
+    stage_learning,
+)
+from teikei.passages.model import FORMAT_WITH_NETWORKS, NetworkUse, PassageModel
 from teikei.passages.scoring import Labels
 
 _PROGRAMMES_IN_BATCH = 48
@@ -71,13 +80,17 @@ class _Cascade:
         )
         self._lesson = Lesson("stage", lists_unnamed, without=tuple(training.without))
         self._batches = _in_folds(corpus.versions, labels, {label.programme for label in self._passages})
+        networks = _networks(training, base)
+        self._seen_before = {*(base.trained_on if base else ()), *seen_by_networks(networks)}
         self.model = PassageModel(
+            format=FORMAT_WITH_NETWORKS if networks else 1,
+            networks=networks,
             kind=training.kind,
             method=training.method,
             marks=candidate_marks(training.kind, training.method),
             names=sorted({*(base.names if base else ()), *training.names}),
             data={"programmes": len(labels), "passages": len(self._passages)},
-            trained_on=sorted({*(base.trained_on if base else ()), *corpus.versions.marks(labels).values()}),
+            trained_on=sorted({*self._seen_before, *corpus.versions.marks(labels).values()}),
         )
         # A fold's examples for a later stage come from stages that never saw that fold.
         self._fold_models = [self.model.model_copy(update={"stages": [], "trained_on": []}) for _ in range(FOLDS)]
@@ -103,24 +116,31 @@ class _Cascade:
         self.model.slope = 2.0  # AdaBoost's margin estimates half the log-odds
 
     def train_by_default(self) -> None:
-        base = self._base
-        stages = self._training.stages or (len(base.stages) if base else DEFAULT_STAGES)
-        for number in range(1, stages + 1):
-            learned = self._add_stage(number, self.collect(f"stage {number}"))
+        base, model = self._base, self.model
+        usual = 1 + len(model.networks)
+        if not model.networks and not (base and base.networks):
+            usual = len(base.stages) if base else STAGES_WITHOUT_NETWORKS
+        numbers = range(1, (self._training.stages or usual) + 1)
+        stages = [self._add_stage(number, self.collect(f"stage {number}")) for number in numbers]
         for side in ("before", "after"):
             examples = self.collect(f"span {side}", side)
             self.model.spans[side] = learn(
                 examples, span_learning(), base.spans[side] if base else None, bool(base)
             ).ensemble
-        start = (base.slope, base.intercept, base.threshold) if base else None
-        fitted = calibrate(learned.margins, learned.labelling.signs, max(len(self._passages), 1), start)
-        self.model.slope, self.model.intercept, self.model.threshold, self.model.scores = fitted
-        if base:
-            self.model.data[SEEN_BY_BASE] = len(self._corpus.versions.seen_by(base.trained_on, self._labels))
+        model.slope, model.intercept, model.threshold, model.scores = self._calibrated(stages)
+        if model.has_encoder_stage:
+            model.fast_line = self._calibrated(stages[: model.fast_stages])[:2]
+        if self._seen_before:
+            self.model.data[SEEN_BY_BASE] = len(self._corpus.versions.seen_by(self._seen_before, self._labels))
             self.model.scores = self.model.held_out_scores
-        if start and not self._any_complete:
-            # Review verdicts come from around the threshold, so they can't say where it should be for all keys.
-            self.model.slope, self.model.intercept, self.model.threshold = start
+
+    def _calibrated(self, stages: Sequence[Learned]) -> tuple[float, float, float, dict[str, float]]:
+        """The slope, intercept, threshold and scores after these stages."""
+        base = self._base.cut_short(len(stages)) if self._base else None
+        start = (base.slope, base.intercept, base.threshold) if base else None
+        fitted = calibrate(stages[-1].margins, stages[-1].labelling.signs, max(len(self._passages), 1), start)
+        # Review verdicts are no random draw of the keys, so they can't say where the threshold should be for all.
+        return (*start, fitted[3]) if start and not self._any_complete else fitted
 
     def collect(self, name: str, part: Literal["stage", "before", "after"] = "stage") -> ExampleSet:
         batches = [Batch(programmes, fold, self._fold_models[fold]) for fold, programmes in self._batches]
@@ -131,7 +151,8 @@ class _Cascade:
 
     def _add_stage(self, number: int, examples: ExampleSet) -> Learned:
         training, base = self._training, self._base.part("stage", number - 1) if self._base else None
-        learning = stage_learning(training.method, number, training.without)
+        use = self.model.network_of(number - 1)
+        learning = stage_learning(training.method, number, training.without, use.network if use else None)
         learning = learning._replace(
             rounds=training.rounds or learning.rounds, min_support=training.min_support or learning.min_support
         )
@@ -149,6 +170,20 @@ class _Cascade:
             raise Invalid(f"None of the labelled {kind} names is a key. Train with a list of your own `names`.")
         if not np.any(signs < 0):
             raise Invalid(f"The {kind} labels give no negatives. Add `complete` ranges or `no` rows.")
+
+
+def _networks(training: Training, base: PassageModel | None) -> list[NetworkUse]:
+    """Stumps mean something only beside the networks that they were trained with, so a base model's are kept."""
+    if training.method == "paper":
+        return []
+    uses = network_uses(training.kind, training.without) if base is None else base.networks
+    uses = list(takewhile(lambda use: use.network not in training.without, uses))
+    return uses[: training.stages - 1] if training.stages else uses
+
+
+def seen_by_networks(networks: Sequence[NetworkUse]) -> list[str]:
+    """The marks of the programmes whose labels reach a model through its networks. A user's own kind gets none."""
+    return trained_on() if any(use.weight for use in networks) else []
 
 
 def _in_folds(

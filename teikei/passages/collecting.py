@@ -37,25 +37,24 @@ def collect(
 
     `base` is the model that is being boosted on from.
     """
-    candidates = Candidates(outline, model.marks, model.names)
+    candidates = Candidates(outline, model)
     keys = candidates.keys
     targets = find_targets(outline, keys, labels)
     if not lesson.unnamed:
         targets.signs[keys.marked(Mark.UNNAMED) & (targets.signs == NEGATIVE)] = UNKNOWN
     ids = _ids(candidates)
     if lesson.part != "stage":
-        margins = candidates.run_default(model.stages)[0]
+        margins = candidates.run_default(model.stages[: model.fast_stages]).margins
         chosen, signs, sheet = _steps(candidates, targets, margins, lesson.part)
         windows, priors = NO_WINDOWS, np.zeros(len(chosen))
     elif model.method == "paper":
         chosen, windows = _paper_windows(candidates, targets, ids, model, lesson.extents)
         signs, sheet, priors = targets.signs[chosen], FactSheet(outline, len(chosen)), np.zeros(len(chosen))
     else:
-        margins, alive, _ = candidates.run_default(model.stages)
-        chosen, sheet, windows = candidates.stage(
-            alive[targets.signs[alive] != UNKNOWN], margins if model.stages else None
-        )
-        signs, priors = targets.signs[chosen], margins[chosen]
+        margins, _, alive, _ = candidates.run_default(model.stages)
+        known = alive[targets.signs[alive] != UNKNOWN]
+        chosen, sheet, windows, priors, *_ = candidates.stage(len(model.stages), known, margins)
+        signs = targets.signs[chosen]
     if base and (earlier := base.part(lesson.part, len(model.stages))):
         priors += earlier.margins(sheet, windows)
     sheet.leave_out(lesson.without)

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+import numpy as np
 import pyarrow as pa
 
 from teikei.arrays import Floats
@@ -93,15 +94,17 @@ def middles_of(sentences: pa.Table) -> Floats:
     return middles
 
 
+def text_mark(signature: np.ndarray) -> str:
+    return hashlib.sha256(signature.tobytes()).hexdigest()[:10]
+
+
 class _MemoryVersions:
     def __init__(self, programmes: Programmes) -> None:
         ids, sketches = programmes.ids, signatures(programmes)
         self._firsts: dict[str, str] = {
             one: ids[first] for one, first in zip(ids, group_versions(sketches).tolist(), strict=True)
         }
-        self._marks = {
-            one: hashlib.sha256(sketch.tobytes()).hexdigest()[:10] for one, sketch in zip(ids, sketches, strict=True)
-        }
+        self._marks = dict(zip(ids, map(text_mark, sketches), strict=True))
 
     def first_version(self, programme: str) -> str:
         return self._firsts[programme]

@@ -9,7 +9,7 @@ import numpy as np
 from teikei.arrays import Floats
 from teikei.boosting.folds import FOLDS, deal_folds
 from teikei.errors import Invalid
-from teikei.passages.cascade import Training, count_negatives, train_cascade
+from teikei.passages.cascade import Training, count_negatives, seen_by_networks, train_cascade
 from teikei.passages.corpus import Corpus
 from teikei.passages.model import PassageModel
 from teikei.passages.scoring import Found, Labels, intervals, judged, named_passages, scores, tally
@@ -56,12 +56,15 @@ def cross_validate(
         {programme: found for result in results for programme, found in result[min(stage, len(result) - 1)].items()}
         for stage in range(max(map(len, results)))
     ]
-    return {"method": training.method, "folds": count} | _report(corpus, model, labels, stages)
+    seen = corpus.versions.seen_by(seen_by_networks(model.networks), labels)  # their scores are not held out
+    return {"method": training.method, "folds": count, "seen_by_networks": len(seen)} | _report(
+        corpus, model, labels, stages
+    )
 
 
 def by_stage(model: PassageModel) -> list[PassageModel]:
     """The model cut short after each of its stages."""
-    return [model.model_copy(update={"stages": model.stages[:count]}) for count in range(1, len(model.stages) + 1)]
+    return [model.cut_short(count) for count in range(1, len(model.stages) + 1)]
 
 
 def find_labelled(

@@ -11,16 +11,18 @@ from teikei.boosting.rules import probability
 from teikei.labels import bare_name, same_name
 from teikei.outline import Outline
 from teikei.passages.candidates import Candidates, Stage
-from teikei.passages.keys import spell_name
+from teikei.passages.keys import Keys, spell_name
 from teikei.passages.model import LOWEST_SCORE, PassageModel
 from teikei.passages.reasons import explain
 from teikei.passages.records import PASSAGES, REASONS, closed
 from teikei.passages.spans import find_edges
+from teikei.passages.whole_names import whole_names
 from teikei.patterns.facts import FactSheet
 
 
 class _Found(NamedTuple):
-    keys: Indices
+    chosen: Indices  # positions in the candidates' keys
+    keys: Keys  # with their whole names
     scores: Floats
     firsts: Indices  # sentences
     lasts: Indices
@@ -32,12 +34,13 @@ def find_passages(outline: Outline, model: PassageModel, reasons: bool = False, 
 
     `fast` leaves out the encoder stage of a model that has one.
     """
-    candidates = Candidates(outline, model.marks, model.names)
+    model = model.cut_short(model.fast_stages) if fast else model
+    candidates = Candidates(outline, model)
     found = _by_paper(candidates, model) if model.method == "paper" else _by_default(candidates, model)
-    names = [spell_name(outline, candidates.keys, key) for key in found.keys.tolist()]
+    names = [spell_name(outline, found.keys, key) for key in range(len(found.chosen))]
     kept = _one_for_each_presentation(found, names, outline.programmes.programme_of[found.firsts])
     firsts, lasts = found.firsts[kept], found.lasts[kept]
-    programmes, keys = outline.programmes, candidates.keys.take(found.keys[kept])
+    programmes, keys = outline.programmes, found.keys.take(kept)
     programme, chars = programmes.programme_of[firsts], outline.parses.morpheme_chars
     edges = chars[outline.parses.sentence_morphemes]
     texts, key_starts = [], []
@@ -47,13 +50,15 @@ def find_passages(outline: Outline, model: PassageModel, reasons: bool = False, 
         sentences = [closed(programmes.chars(edges[one], edges[one + 1])) for one in range(first, last + 1)]
         texts.append("".join(sentences).rstrip())
         key_starts.append(sum(map(len, sentences[: own - first])) + start - edges[own])
+    # A card may leave the screen before the speech beside it ends.
+    ends = [programmes.ends[first : last + 1].max() for first, last in zip(firsts, lasts, strict=True)]
     table = pa.table(
         {
             "programme": [programmes.ids[number] for number in programme.tolist()],
             "kind": [model.kind] * len(kept),
             "name": [names[position] for position in kept],
             "start": programmes.sentences["start"].take(firsts),
-            "end": programmes.sentences["end"].take(lasts),
+            "end": pa.array(ends, pa.float64(), from_pandas=True),
             "text": texts,
             "score": found.scores[kept],
             "first_sentence": firsts - programmes.offsets[programme] + 1,
@@ -63,21 +68,22 @@ def find_passages(outline: Outline, model: PassageModel, reasons: bool = False, 
         schema=PASSAGES,
     )
     if reasons:
-        return table.append_column(
-            REASONS, pa.array(explain(model.stages, found.stages, found.keys[kept]), REASONS.type)
-        )
+        own = candidates.keys.take(found.chosen[kept])
+        why = explain(model, found.stages, found.chosen[kept], (own.firsts != keys.firsts) | (own.ends != keys.ends))
+        return table.append_column(REASONS, pa.array(why, REASONS.type))
     return table
 
 
 def _by_default(candidates: Candidates, model: PassageModel) -> _Found:
-    margins, alive, stages = candidates.run_default(model.stages)
-    scores = probability(model.slope * margins[alive] + model.intercept).round(4)
-    alive, scores = alive[scores >= LOWEST_SCORE], scores[scores >= LOWEST_SCORE]
-    firsts, lasts = (
-        find_edges(candidates.outline, candidates.keys, margins, alive, side, model.spans[side])
-        for side in ("before", "after")
-    )
-    return _Found(alive, scores, firsts, lasts, stages)
+    outline, run = candidates.outline, candidates.run_default(model.stages)
+    scores = probability(model.slope * run.margins[run.alive] + model.intercept).round(4)
+    chosen, scores = run.alive[scores >= LOWEST_SCORE], scores[scores >= LOWEST_SCORE]
+    firsts, lasts = (find_edges(outline, candidates.keys, run, chosen, side, model) for side in ("before", "after"))
+    keys = candidates.keys.take(chosen)
+    if last := next((stage for stage in reversed(run.stages) if stage.reading), None):
+        assert last.reading
+        keys = whole_names(outline, keys, last.reading.take(last.chosen.searchsorted(chosen)), model.kind)
+    return _Found(chosen, keys, scores, firsts, lasts, run.stages)
 
 
 def _by_paper(candidates: Candidates, model: PassageModel) -> _Found:
@@ -86,10 +92,11 @@ def _by_paper(candidates: Candidates, model: PassageModel) -> _Found:
     windows = windows.take(alive)
     return _Found(
         alive,
+        candidates.keys.take(alive),
         probability(model.slope * margins[alive]).round(4),
         windows.key_sentences - windows.back,
         windows.key_sentences + windows.on,
-        [Stage(alive, FactSheet(candidates.outline, len(alive)), windows)] * len(model.stages),
+        [Stage(alive, FactSheet(candidates.outline, len(alive)), windows, np.zeros(len(alive)))] * len(model.stages),
     )
 
 

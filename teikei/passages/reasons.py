@@ -1,7 +1,8 @@
 """Why a key was chosen: the stumps that said yes to it, and the words that they matched."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from math import prod
 from typing import TypedDict
 
 import numpy as np
@@ -10,8 +11,12 @@ from teikei.arrays import Indices, Mask
 from teikei.boosting.ensemble import Ensemble
 from teikei.hashing import word_hash
 from teikei.passages.candidates import Stage
+from teikei.passages.model import PassageModel
+from teikei.passages.network_facts import NETWORK_NAMES, VIEW_NAME
 
-_MOST = 8
+_MOST = 12
+_STEP = re.compile(r"(-?[\d.]+)(以上|文未満)")
+_OF_THE_KEYS_EDGES = re.compile("キーが|キーの|(直|[23]つ)[前後]の(?!文)|.*同じ名前がない")
 
 
 class Reason(TypedDict):
@@ -20,16 +25,46 @@ class Reason(TypedDict):
     words: str
 
 
-def explain(ensembles: Sequence[Ensemble], stages: Sequence[Stage], keys: Indices) -> list[list[Reason]]:
-    """The strongest reasons, for and against, for each key."""
-    reasons: dict[int, dict[str, Reason]] = defaultdict(dict)
-    for ensemble, stage in zip(ensembles, stages, strict=True):
-        stumps = list(ensemble.described())
-        for (key, stump), words in dict(_fired(ensemble, stage, np.isin(stage.chosen, keys))).items():
-            pattern, vote = stumps[stump]
-            reason = reasons[key].setdefault(pattern, Reason(pattern=pattern, vote=0.0, words=words))
-            reason["vote"] = round(reason["vote"] + vote, 4)
-    return [sorted(reasons[key].values(), key=lambda reason: -abs(reason["vote"]))[:_MOST] for key in keys.tolist()]
+def explain(model: PassageModel, stages: Sequence[Stage], keys: Indices, resized: Mask) -> list[list[Reason]]:
+    """The strongest reasons, for and against, for each key. A vote is what it adds to the last stage's margin.
+
+    Where a name was `resized`, what was said of the key's own edges and its neighbours is no longer true of it.
+    """
+    reasons: dict[int, dict[str, Reason]] = {key: {} for key in keys.tolist()}
+    for number, (ensemble, stage) in enumerate(zip(model.stages, stages, strict=True)):
+        share = prod(use.carry for use in model.networks[number : len(stages) - 1])
+        wanted = np.isin(stage.chosen, keys)
+        for key, topic, reason in _stage_reasons(ensemble, stage, wanted):
+            earlier = reasons[key].get(topic, Reason(pattern=reason["pattern"], vote=0.0, words=reason["words"]))
+            pattern = max(earlier["pattern"], reason["pattern"], key=_step)
+            reasons[key][topic] = {**earlier, "pattern": pattern, "vote": earlier["vote"] + share * reason["vote"]}
+    return [_strongest(reasons[key].values(), moved) for key, moved in zip(keys.tolist(), resized, strict=True)]
+
+
+def _strongest(reasons: Iterable[Reason], resized: bool) -> list[Reason]:
+    true = [reason for reason in reasons if not (resized and _OF_THE_KEYS_EDGES.match(reason["pattern"]))]
+    true.sort(key=lambda reason: -abs(reason["vote"]))
+    return [{**reason, "vote": round(reason["vote"], 4)} for reason in true[:_MOST]]
+
+
+def _stage_reasons(ensemble: Ensemble, stage: Stage, wanted: Mask) -> Iterator[tuple[int, str, Reason]]:
+    """Each with its key and its topic. The steps of one number share a topic, so only the highest is told."""
+    stumps = list(ensemble.described())
+    for (key, stump), words in dict(_fired(ensemble, stage, wanted)).items():
+        pattern, vote = stumps[stump]
+        is_step = stump < len(ensemble.facts) and ensemble.facts[stump][1].endswith("以上")
+        if pattern.startswith(VIEW_NAME):  # no direction means anything by itself
+            pattern, is_step = VIEW_NAME, False
+        yield key, ensemble.facts[stump][0] if is_step else pattern, Reason(pattern=pattern, vote=vote, words=words)
+    if stage.reading and stage.network_votes is not None:
+        pattern = f"{NETWORK_NAMES[stage.reading.network]}の判定"
+        for key, vote in zip(stage.chosen[wanted].tolist(), stage.network_votes[wanted].tolist(), strict=True):
+            if vote:
+                yield key, pattern, Reason(pattern=pattern, vote=vote, words="")
+
+
+def _step(pattern: str) -> float:
+    return float(match[1]) if (match := _STEP.search(pattern)) else 0.0
 
 
 def _fired(ensemble: Ensemble, stage: Stage, wanted: Mask) -> Iterator[tuple[tuple[int, int], str]]:

@@ -3,7 +3,7 @@
 import pyarrow as pa
 
 # Stored results are keyed by this. Raise it whenever the code changes what a model finds, or where it is located.
-FINDER_VERSION = 2
+FINDER_VERSION = 3
 
 PASSAGES = pa.schema(
     [

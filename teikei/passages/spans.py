@@ -4,11 +4,13 @@ from typing import Literal
 
 import numpy as np
 
-from teikei.arrays import Floats, Indices, spread
-from teikei.boosting.ensemble import Ensemble
+from teikei.arrays import Indices, spread
 from teikei.boosting.rules import probability
+from teikei.networks.outputs import KINDS
 from teikei.outline import Outline
+from teikei.passages.candidates import Run
 from teikei.passages.keys import Keys
+from teikei.passages.model import PassageModel
 from teikei.passages.span_facts import span_facts
 from teikei.patterns.windows import MAX_BACK, MAX_ON
 
@@ -26,11 +28,16 @@ def steps_out(outline: Outline, keys: Keys, chosen: Indices, side: Side, most: I
     return which, own[which] + (-steps if side == "before" else steps)
 
 
-def find_edges(outline: Outline, keys: Keys, margins: Floats, chosen: Indices, side: Side, model: Ensemble) -> Indices:
+def find_edges(outline: Outline, keys: Keys, run: Run, chosen: Indices, side: Side, model: PassageModel) -> Indices:
     """The first or last sentence of each chosen key's passage: the farthest that is likely to belong."""
     which, sentences = steps_out(outline, keys, chosen, side, np.full(len(chosen), REACH[side]))
-    steps = np.abs(sentences - keys.sentences[chosen][which])
+    margins = own = model.spans[side].margins(span_facts(outline, keys, run.fast_margins, chosen[which], sentences))
+    for use, stage in zip(model.networks, run.stages[1:], strict=False):
+        if use.span_weight and stage.reading:  # the encoder has the last word, as far as its window reaches
+            reading = stage.reading.take(stage.chosen.searchsorted(chosen[which]))
+            said = reading.of_sentences(sentences, getattr(KINDS[model.kind], side))
+            margins = np.where(np.isnan(said), margins, own + use.span_weight * (said - own))
     chances = np.zeros((len(chosen), REACH[side]))
-    chances[which, steps - 1] = probability(model.margins(span_facts(outline, keys, margins, chosen[which], sentences)))
+    chances[which, np.abs(sentences - keys.sentences[chosen][which]) - 1] = probability(margins)
     reach = (np.cumprod(chances, axis=1) > _BELONGS).sum(axis=1)
     return np.asarray(keys.sentences[chosen] + (-reach if side == "before" else reach))

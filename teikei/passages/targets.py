@@ -9,6 +9,7 @@ from teikei.arrays import Indices, Mask
 from teikei.labels import Label, Verdict, bare_name, same_name, sentences_between
 from teikei.outline import Outline
 from teikei.passages.keys import Keys, spell_name
+from teikei.programmes import Programmes
 
 POSITIVE, UNKNOWN, NEGATIVE = 1, 0, -1
 
@@ -29,7 +30,7 @@ def find_targets(outline: Outline, keys: Keys, labels: Iterable[Label]) -> Targe
     numbers = {programme: number for number, programme in enumerate(outline.programmes.ids)}
     precedence = [Verdict.COMPLETE, Verdict.NO, Verdict.YES]
     for label in sorted(labels, key=lambda label: precedence.index(Verdict(label.verdict))):
-        sentences = sentences_between(outline.programmes, numbers[label.programme], label.start, label.end)
+        sentences = labelled_sentences(outline.programmes, numbers[label.programme], label)
         if not len(sentences):
             continue
         inside = np.arange(*np.searchsorted(keys.sentences, [sentences[0], sentences[-1] + 1]))
@@ -48,3 +49,14 @@ def find_targets(outline: Outline, keys: Keys, labels: Iterable[Label]) -> Targe
             targets.signs[key] = POSITIVE
             targets.presented[repeats], targets.firsts[repeats], targets.lasts[repeats] = True, *sentences[[0, -1]]
     return targets
+
+
+def labelled_sentences(programmes: Programmes, programme: int, label: Label) -> Indices:
+    """A name card is on screen beside the speech, so a label may cover the speech and only touch the card."""
+    sentences, name = sentences_between(programmes, programme, label.start, label.end), bare_name(label.name)
+    if not name or any(name in bare_name(programmes.text(sentence)) for sentence in sentences):
+        return sentences
+    own = np.arange(*programmes.offsets[programme : programme + 2])
+    touched = own[(programmes.starts[own] < label.end) & (label.start < programmes.ends[own])]
+    naming = [sentence for sentence in touched if name in bare_name(programmes.text(sentence))]
+    return np.array(naming[:1]) if naming else sentences

@@ -20,6 +20,8 @@ NOTHING = "∅"
 YES = "はい"
 _POS_NAMES = [pos.japanese for pos in Pos]
 _FORM_NAMES = [form.japanese for form in Form]
+# These also hold where there is no other mention at all, which their stored names don't say.
+_GAPS = {"前回の言及からの文数": "前の{}文未満に同じ名前がない", "次の言及までの文数": "後の{}文未満に同じ名前がない"}
 
 
 class Fact(NamedTuple):
@@ -27,6 +29,8 @@ class Fact(NamedTuple):
     value: str
 
     def __str__(self) -> str:
+        if self.attribute in _GAPS:
+            return _GAPS[self.attribute].format(self.value.removesuffix("以上"))
         return self.attribute if self.value == YES else f"{self.attribute}: {self.value}"
 
 

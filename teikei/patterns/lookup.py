@@ -9,18 +9,18 @@ from teikei.kernel import kernel
 
 class Lookup:
     def __init__(self, hashes: Hashes) -> None:
-        self._hashes = np.array(hashes, np.uint64)
+        self.hashes = np.array(hashes, np.uint64)
         # Mostly empty, because most look-ups miss and a miss ends at the first empty slot.
-        self._slots = np.full(1 << (8 * len(hashes)).bit_length(), -1, np.int32)
-        _fill(self._hashes, self._slots)
+        self.slots = np.full(1 << (8 * len(hashes)).bit_length(), -1, np.int32)
+        _fill(self.hashes, self.slots)
 
     def __call__(self, queries: Hashes) -> NDArray[np.int32]:
         """The first position of each query in the list, or -1."""
-        return _find(self._hashes, self._slots, np.require(queries, np.uint64, ("C", "W")))
+        return _find(self.hashes, self.slots, np.require(queries, np.uint64, ("C", "W")))
 
 
 @kernel
-def _slot(hashes: Hashes, slots: NDArray[np.int32], query: np.uint64) -> int:
+def slot_of(hashes: Hashes, slots: NDArray[np.int32], query: np.uint64) -> int:
     mask = len(slots) - 1
     slot = int(np.int64(query) & mask)
     while slots[slot] >= 0 and hashes[slots[slot]] != query:
@@ -31,12 +31,12 @@ def _slot(hashes: Hashes, slots: NDArray[np.int32], query: np.uint64) -> int:
 @kernel
 def _fill(hashes: Hashes, slots: NDArray[np.int32]) -> None:
     for position in range(len(hashes) - 1, -1, -1):
-        slots[_slot(hashes, slots, hashes[position])] = position
+        slots[slot_of(hashes, slots, hashes[position])] = position
 
 
 @kernel
 def _find(hashes: Hashes, slots: NDArray[np.int32], queries: Hashes) -> NDArray[np.int32]:
     found = np.empty(len(queries), np.int32)
     for index in range(len(queries)):
-        found[index] = slots[_slot(hashes, slots, queries[index])]
+        found[index] = slots[slot_of(hashes, slots, queries[index])]
     return found

@@ -79,7 +79,7 @@ def test_reasons_quote_the_words_that_they_matched(tmp_path):
     ],
 )
 def test_one_passage_for_one_presentation(spans, names, kept):
-    found = _Found(np.arange(2), np.array([0.6, 0.9]), *np.array(spans).T, [])
+    found = _Found(np.arange(2), None, np.array([0.6, 0.9]), *np.array(spans).T, [])
     assert _one_for_each_presentation(found, names, np.zeros(2)).tolist() == kept
 
 

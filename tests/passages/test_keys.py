@@ -4,12 +4,13 @@ from teikei.captions import read_captions
 from teikei.outline import Outline
 from teikei.passages.candidates import Candidates, candidate_marks
 from teikei.passages.keys import spell_name
+from teikei.passages.model import PassageModel
 from teikei.programmes import Programmes
 
 
 def names(text, kind="place", listed=()):
     outline = Outline(Programmes.parse({"a": read_captions(text.encode(), "a.txt")}))
-    keys = Candidates(outline, candidate_marks(kind, "default"), listed).keys
+    keys = Candidates(outline, PassageModel(kind=kind, marks=candidate_marks(kind, "default"), names=listed)).keys
     return [spell_name(outline, keys, key) for key in range(len(keys.ends))]
 
 

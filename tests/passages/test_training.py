@@ -12,10 +12,10 @@ def test_the_demo_shows_passages_and_a_trailer_and_leaves_nothing(teikei):
     assert not teikei.store.exists()
 
 
-@pytest.mark.parametrize(("method", "least"), [("default", 0.55), ("paper", 0.3)])
-def test_cross_validation_reports_each_stage(labelled, method, least):
+@pytest.mark.parametrize(("method", "least", "stages"), [("default", 0.7, [1, 2, 3]), ("paper", 0.3, [1, 2])])
+def test_cross_validation_reports_each_stage(labelled, method, least, stages):
     (report,) = labelled.records("evaluate", "place", "--cross-validate", "--method", method, "--rounds", 60)
-    assert [stage["stage"] for stage in report["stages"]] == [1, 2]
+    assert [stage["stage"] for stage in report["stages"]] == stages
     low, high = report["intervals"]["f1"]
     assert least < report["f1"] and low < report["f1"] < high
     right, labels = report["keys_in_passages"]["recall"]

@@ -1,0 +1,1 @@
+"""Trains the bundled networks. Only this needs torch."""
