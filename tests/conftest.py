@@ -31,7 +31,7 @@ def pytest_sessionstart(session):
     """Compiles the kernels before pytest-xdist starts its workers, which would each compile them all."""
     if not session.config.pluginmanager.has_plugin("dsession"):
         return
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, suppress(Exception):  # a fault is for the tests to report
         teikei = Teikei(folder)
         teikei("extract", "--fast", "--explain", *sorted(SAMPLE.glob("travel/travel0[1-5].srt")))
         teikei("labels", "add", *sorted(SAMPLE.glob("labels/travel0[1-5].csv")))
