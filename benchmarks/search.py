@@ -13,13 +13,14 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 import psutil
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from orchestration.archive.programmes import Archive
 from orchestration.archive.publishing import published_runs
@@ -50,9 +51,16 @@ def multiply(source: Store, target: Store) -> Callable[[], None]:
     """Returns a function that adds one night's programmes."""
     archive, random = Archive(source), np.random.default_rng(0)
     index = read_index(source, archive.manifest)
-    index = index.filter(pc.is_valid(index["segment"])).sort_by("segment")
-    copies = PASSAGES // sum(map(len, Selection(archive).passages())) + 1
+    owners = pa.concat_tables(Selection(archive).passages())["programme"]
+    is_copied = pc.field("programme").isin(owners.unique())
+    # Most dramas have no passage, and copying them too would make twice the programmes of a real archive.
+    index = index.filter(pc.field("segment").is_valid() & is_copied).sort_by("segment")
+    copies = PASSAGES // len(owners) + 1
     runs = published_runs(archive)
+
+    @cache
+    def results(file: str) -> pa.Table:
+        return source.get_table(file).filter(is_copied)
 
     def add(copy: int, programmes: pa.Table) -> None:
         segments, folder = set(programmes["segment"].to_pylist()), f"{copy}-"
@@ -68,10 +76,12 @@ def multiply(source: Store, target: Store) -> Callable[[], None]:
             for run in runs:
                 listing = target.get_table(manifest.results[str(run.key)].file).to_pylist()
                 for segment, file in ((one, file) for one in segments & set(run.files) for file in run.files[one]):
-                    table = _renamed(source.get_table(file), folder)
+                    table = _renamed(results(file), folder)
                     # A real archive has far more names than copies would.
                     table = _prefixed(table, chr(0x4E00 + copy) if copy % 8 == 1 else "", "name")
-                    listing.append({"segment": folder + segment, "file": target.put_table("results", table)})
+                    name = file.replace("/", f"/{folder}")
+                    pq.write_table(table, Path(target.address, name))  # the store would wait for the disk each time
+                    listing.append({"segment": folder + segment, "file": name})
                 listed = pa.Table.from_pylist(listing, RESULT_FILES)
                 manifest.results[str(run.key)].file = target.put_table("results", listed)
 
