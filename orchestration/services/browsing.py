@@ -48,13 +48,14 @@ def show_programme(store: Store, programme: str) -> dict[str, Any]:
 
 
 def explain_programme(store: Store, programme: str) -> list[Record]:
-    """Each passage's kind, name, first sentence and reasons."""
+    """The kind, name, first sentence, `why` and `reasons` of each passage that its model still finds."""
     archive = Archive(store)
     passages = stored_passages(archive, [programme])
     reasons = find_reasons(archive, passages, published_runs(archive))[programme]
     return [
-        {field: passage[field] for field in ("kind", "name", "first_sentence")} | {"reasons": own}
+        {field: passage[field] for field in ("kind", "name", "first_sentence")} | own
         for passage, own in zip(passages[programme], reasons, strict=True)
+        if own
     ]
 
 

@@ -50,6 +50,7 @@ def test_a_programme_shows_what_the_commands_give(teikei, visit):
     expect(page.locator(".sentence.chosen")).to_have_count(last["last_sentence"] - last["first_sentence"] + 1)
     expect(page.locator(".sentence.chosen").first).to_be_in_viewport()
     assert last["reasons"]
+    expect(page.locator(".item.chosen .plain li")).to_have_text(last["why"])
     expect(page.locator(".item.chosen .votes li")).to_contain_text([reason["pattern"] for reason in last["reasons"]])
     lane, (entry,) = page.locator(".lanes").bounding_box(), teikei.records("programmes", "list")
     share = (block.bounding_box()["x"] - lane["x"]) / lane["width"]

@@ -17,6 +17,7 @@ from teikei.exports.frames import with_timecodes
 from teikei.outline import Outline
 from teikei.passages.finding import find_passages
 from teikei.passages.model import PassageModel
+from teikei.passages.plain_reasons import plain_reasons
 from teikei.programmes import Programmes
 from teikei.report.transcripts import place_key
 from teikei.sentence_sorts import SORT_NAMES, Sort
@@ -45,8 +46,11 @@ def details(archive: Archive, passages: Passages, compose_missing: bool) -> Iter
             yield programme, detail
 
 
-def find_reasons(archive: Archive, passages: Passages, runs: Sequence[Run]) -> dict[str, list[list[Record] | None]]:
-    """Reasons are not stored, so the models that found the passages are run again. None where one finds otherwise."""
+def find_reasons(archive: Archive, passages: Passages, runs: Sequence[Run]) -> dict[str, list[Record | None]]:
+    """Each passage's `reasons`, and `why` in plain words. None where its model no longer finds it.
+
+    Reasons are not stored, so the models are run again.
+    """
     known, reasons = all_models(archive.manifest), {}
     ways = dict.fromkeys((known[run.model], run.key.fast) for run in runs if run.model in known)
     models = [(cast("PassageModel", chosen.load(archive.store)), fast) for chosen, fast in ways]
@@ -54,7 +58,8 @@ def find_reasons(archive: Archive, passages: Passages, runs: Sequence[Run]) -> d
         outline = Outline(programmes)
         for model, fast in models:
             for passage in find_passages(outline, model, reasons=True, fast=fast).to_pylist():
-                reasons[_identity(passage)] = passage["reasons"]
+                own = passage["reasons"]
+                reasons[_identity(passage)] = {"why": plain_reasons(passage, own), "reasons": own}
     return {programme: [reasons.get(_identity(one)) for one in own] for programme, own in passages.items()}
 
 

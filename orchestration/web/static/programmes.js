@@ -32,7 +32,7 @@ export async function programmePage(params, signal) {
   let explained;
   async function reasons({ kind, name, first_sentence: first }) {
     const all = await (explained ??= get("programme/reasons", { id }, signal));
-    return all.find((one) => one.kind === kind && one.name === name && one.first_sentence === first)?.reasons;
+    return all.find((one) => one.kind === kind && one.name === name && one.first_sentence === first);
   }
   const judge = (passage, verdict) => async () => {
     await saveVerdict({ programme: id, verdict, passage, found: passage, seen: programme.revision });
