@@ -16,12 +16,15 @@ from teikei.passages.key_facts import key_facts
 from teikei.passages.keys import Keys, Mark, find_keys
 from teikei.passages.model import PassageModel
 from teikei.passages.network_facts import add_network_facts
+from teikei.passages.place_type_facts import add_place_type_facts
 from teikei.passages.rival_facts import add_rival_facts
 from teikei.passages.trees import widest_windows
 from teikei.patterns.facts import FactSheet
 from teikei.patterns.windows import MAX_BACK, MAX_ON, NO_WINDOWS, Windows
 from teikei.sentence_sorts import IS_CONTENT
 
+# A user's own kind has few labels, and its earlier stages have made what they can of these families.
+_MISLEADING_WHEN_FEW = ("words", "syntax", "context", "mention", "voice", "rivals")
 _SUGGESTED = -3.0  # the small network's log-odds from which any noun is a candidate
 _NAME_LIKE = Mark.PLACE_NAME | Mark.PROPER | Mark.PLACE_ENDING | Mark.KATAKANA | Mark.GENITIVE | Mark.LISTED
 _PERSON_LIKE = Mark.PERSON_NAME | Mark.HONORIFIC | Mark.PROPER | Mark.KATAKANA | Mark.LISTED
@@ -89,6 +92,9 @@ class Candidates:
         reading = reader_of(self.outline).read(use.network, keys.firsts)
         outputs = reading.of_morphemes(keys.firsts, keys.ends)
         add_network_facts(sheet, use.network, outputs)
+        if not lean and self._model.kind not in KINDS:
+            sheet.leave_out(_MISLEADING_WHEN_FEW)
+            add_place_type_facts(sheet, keys)
         votes = use.weight * outputs[:, KINDS[self._model.kind].presented] if use.weight else np.zeros(len(chosen))
         return Stage(chosen, sheet, windows, use.carry * margins[chosen] + votes, votes, reading)
 

@@ -151,8 +151,7 @@ class _Cascade:
 
     def _add_stage(self, number: int, examples: ExampleSet) -> Learned:
         training, base = self._training, self._base.part("stage", number - 1) if self._base else None
-        use = self.model.network_of(number - 1)
-        learning = stage_learning(training.method, number, training.without, use.network if use else None)
+        learning = stage_learning(training.method, number, training.without, self.model.network_of(number - 1))
         learning = learning._replace(
             rounds=training.rounds or learning.rounds, min_support=training.min_support or learning.min_support
         )

@@ -4,7 +4,6 @@ from collections.abc import Collection
 
 from teikei.boosting.loop import Learning
 from teikei.boosting.rules import Newton
-from teikei.networks import Network
 from teikei.passages import key_facts
 from teikei.passages.model import NetworkUse
 from teikei.patterns.subtrees import MAX_NODES
@@ -29,12 +28,15 @@ def network_uses(kind: str, without: Collection[str] = ()) -> list[NetworkUse]:
     return [use for use in uses if use.network not in without]
 
 
-def stage_learning(method: str, number: int, without: Collection[str] = (), network: Network | None = None) -> Learning:
+def stage_learning(method: str, number: int, without: Collection[str] = (), use: NetworkUse | None = None) -> Learning:
     if method == "paper":
         return Learning("adaboost", 300, subtree_nodes=MAX_NODES)
     if number == 1:  # it sees every key, so it has only the cheap patterns
         return Learning("logit", 500, Newton(0.1, 8, 64, 0.1), min_support=3)
-    return Learning("logit", 150, Newton(0.1, 15, 12, 0.3), 8, 0 if "subtrees" in without or network == "small" else 3)
+    if use and use.network == "encoder" and not use.weight:  # a user's own kind, which must learn from few labels
+        return Learning("logit", 300, Newton(0.15, 3, 8, 0.5), min_support=3)
+    lean = "subtrees" in without or (use and use.network == "small")
+    return Learning("logit", 150, Newton(0.1, 15, 12, 0.3), 8, 0 if lean else 3)
 
 
 def span_learning() -> Learning:
