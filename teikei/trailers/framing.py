@@ -172,7 +172,7 @@ def _described(story: Story, tree: Tree, head: int) -> tuple[str, float] | None:
         return None  # a date, or a place of the same name
     if not titled and not any(other.link is Link.RELATIVE for other in inside):
         return None
-    before = spell(inside) + " " * bool(inside and inside[-1].pauses) + title
+    before = "".join(other.text for other in inside).lstrip() + title
     if _OUTSIDE.search(before) or story.word in before or not 4 <= len(before) <= _LONGEST - len(story.name):
         return None
     if not titled and len(before) < _SHORTEST_CLAUSE:  # 思い詰めた is true of a moment only

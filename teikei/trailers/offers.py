@@ -15,7 +15,7 @@ from teikei.trailers.examples import Role
 from teikei.trailers.framing import Description, descriptions, endings, opening
 from teikei.trailers.lines import Line
 from teikei.trailers.story import GUEST, Kind, Story
-from teikei.trailers.trees import Link, Tree, spell
+from teikei.trailers.trees import Link, Tree, spell, subtree_start
 from teikei.trailers.wording import spoken_of, wording_cost
 
 
@@ -113,9 +113,7 @@ class Offers:
         for sentence in self._best("question", story.narration[self.survey.fitness.asks[story.narration]]):
             for tree, cost in self._sound_forms(sentence):
                 is_open = tree[-1] == story.tree(sentence)[-1]._replace(head=-1) and _OPEN_QUESTION.search(spell(tree))
-                if is_open and (tie := self._tie(sentence, tree)) and tie not in (Tie.NEAR, Tie.FOLLOWS):
-                    if tie is Tie.IMPLIED and not _HOW.search(spell(tree)):
-                        continue
+                if is_open and (tie := self._question_tie(sentence, tree)):
                     offers.append(self._offer("question", sentence, tree, _FOR_TIE[tie] - cost, tie))
         return _ranked(offers)
 
@@ -189,6 +187,24 @@ class Offers:
         if story.item(sentence, tree) and story.covers(sentence):
             return Tie.ITEM
         return Tie.NEAR if story.documentary and story.covers(sentence) else None
+
+    def _question_tie(self, sentence: int, tree: Tree) -> Tie | None:
+        story, text = self.story, spell(tree)
+        if story.mention.search(text):
+            # 何をする機械でしょう asks about the picture, and a piece of a run-on may have lost its start.
+            whole = not (text.startswith(("何", "一体", "どんな")) or run_ons(story.tree(sentence)))
+            return Tie.NAMES if whole or spoken_of(tree) else None
+        tie = self._tie(sentence, tree)
+        if tie is Tie.ITEM:
+            return tie
+        if story.kind is Kind.ANIMAL:  # why and how are asked of the animal, unless another is named
+            others = self.survey.is_animal[self.survey.terms.of(sentence)].any()
+            return Tie.IMPLIED if _HOW.search(text) and not others else None
+        if tie is Tie.IMPLIED:
+            return tie if _HOW.search(text) else None
+        # A digest may ask about any of its items that the question itself names.
+        named = any(subtree_start(tree, number) < number for number in spoken_of(tree))
+        return Tie.NEAR if named and story.announcement is not None and story.covers(sentence) else None
 
     def _straying(self, sentence: int, tree: Tree, tie: Tie) -> float:
         """The cost of a feature that is not about the subject."""

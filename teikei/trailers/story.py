@@ -118,7 +118,7 @@ class Story:
                 return usual.removesuffix("たち") + "たち"
             full = Counter(self._compound(term, IS_PROPER_NOUN) for term in uses)
             name = max(full, key=lambda name: (name != self.word, full[name], len(name)))
-            return name + usual.partition(self.word)[2] * name.endswith(self.word)
+            return name + usual.partition(self.word)[2] if name.endswith(self.word) else name
         for term, compound in zip(uses, compounds, strict=True):
             if terms.sentences[term] == self.announcement and counts[compound] > 1:
                 return compound

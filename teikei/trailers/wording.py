@@ -82,7 +82,8 @@ def spoken_of(tree: Tree) -> list[int]:
     # In 町を守るのは 鐘です, and in a sentence that is one noun phrase, it is the last noun.
     cleft = any(not tree[number].nominal for number in found)
     presented = not found and tree[root].link is Link.NOUN
-    return [number for number in found if tree[number].nominal] + [root] * (tree[root].nominal and (cleft or presented))
+    nouns = [number for number in found if tree[number].nominal]
+    return [*nouns, root] if tree[root].nominal and (cleft or presented) else nouns
 
 
 def _in_main_clause(tree: Tree, number: int) -> bool:
