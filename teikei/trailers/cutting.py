@@ -75,6 +75,7 @@ def _without_ties(tree: Tree, subject: str) -> Tree:
         word, alone = one.stem + one.tail, subtree_start(tree, number) == number
         # Elsewhere, as in 夏は もちろん 冬も, it is part of the sentence.
         leads = number == 0 or (one.pauses and word not in ("もちろん", "でも", "また", "ただ", "では"))
+        leads &= one.pauses or word != "そこで"  # そこで見かける names a place
         # The predicate must keep something else to go with it: 象山は ここで生まれました needs its ここで.
         here = word == "ここで" and any(other.head == one.head and other.tail in ("を", "に") for other in tree)
         determines = word in ("この", "その", "そんな") and following.named

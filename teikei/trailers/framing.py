@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from teikei.trailers.cutting import run_ons
 from teikei.trailers.story import PAST, Kind, Story
-from teikei.trailers.trees import Link, Tree, spell, subtree_start
+from teikei.trailers.trees import Link, Tree, subtree_start
 
 
 class Description(NamedTuple):

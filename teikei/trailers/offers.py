@@ -92,7 +92,8 @@ class Offers:
 
     @cached_property
     def features(self) -> list[Offer]:
-        story, survey, offers = self.story, self.survey, []
+        story, survey = self.story, self.survey
+        offers: list[Offer] = []
         told = story.narration[~survey.fitness.asks[story.narration] & ~survey.fitness.announces[story.narration]]
         for sentence in self._best("feature", told):
             if not self._thorough and len({one.line.sources for one in offers if one.merit > _GOOD}) >= _ENOUGH:
