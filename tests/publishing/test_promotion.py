@@ -25,7 +25,8 @@ def test_a_model_of_one_programme_does_not_empty_the_archive(extracted):
     teikei = extracted
     before = teikei.records("export")
     teikei("labels", "add", TRAVEL[0].parents[1] / "labels/travel01.csv")
-    refusal = teikei("train", "place", "--stages", 2, "--from-scratch", "--promote", "--name", "thin", status=1).stderr
+    # With one stage it reads no network, and so knows nothing but that programme.
+    refusal = teikei("train", "place", "--stages", 1, "--from-scratch", "--promote", "--name", "thin", status=1).stderr
     assert re.search(BOTH_SCORES.format("thin", "bundled-place"), refusal) and "not held out" in refusal
     assert "not promoted" in teikei("models", "promote", "thin", status=1).stderr
     teikei("extract", "--fast", "--kind", "place")
