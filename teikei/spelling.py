@@ -95,12 +95,11 @@ class Phrase:
         own_marks = "".join(re.escape(mark) for mark in "".join(_NOT_LETTERS.findall(text + self.text)) if mark > " ")
         gap = ""
         if long or _NOT_LETTERS.search(self.text):
-            gap = f"[{MARKS}{own_marks} 、{'ーッっ' * long}]*"
+            gap = f"[{MARKS}{own_marks} 、{'ーッっ' if long else ''}]*"
         elif _SCRIPTS[1].fullmatch(self.key):
             gap = "[・=]?"
-        self.pattern = (
-            gap.join(f"[{letter}]{_tail(letter, gap)}" for letter in map(_spellings, self.key)) + "ー?" * long
-        )
+        letters = gap.join(f"[{letter}]{_tail(letter, gap)}" for letter in map(_spellings, self.key))
+        self.pattern = f"{letters}ー?" if long else letters
         """Finds every spelling and a little more, in Python and in RE2."""
         self._regex = re.compile(self.pattern)
 

@@ -107,7 +107,6 @@ def report(
     title: Annotated[str | None, typer.Option(help="The page's heading.")] = None,
 ) -> None:
     """Write one HTML page, which needs no network, of the stored results and their models."""
-    from orchestration.archive.programmes import Archive
     from orchestration.services.report.pages import model_report, programme_report
     from orchestration.services.search.filters import Filters
 
@@ -117,7 +116,7 @@ def report(
     ):
         raise typer.BadParameter("a model's report has no programmes to choose among", param_hint="--model")
     if model:
-        page = model_report(Archive(existing_store()), model, title)
+        page = model_report(existing_store(), model, title)
     else:
         filters = Filters(kind or (), series or (), since, until, min_score, genre, repeats)
         selection = _selection(programmes, search, filters)

@@ -60,7 +60,7 @@ def spot(
     whole = chosen_format(format_, output) in ("jsonl", "json")
     write_records([record] if whole else _rows(record), _COLUMNS, format_, output)
     if record["lines"]:
-        say(f"A spot of {record['seconds']:g} seconds{', changed by an editor' * record['edited']}.")
+        say(f"A spot of {record['seconds']:g} seconds{', changed by an editor' if record['edited'] else ''}.")
     else:
         say(f"This trailer has no line. {record.get('reason') or ''}".strip())
 

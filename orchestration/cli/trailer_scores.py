@@ -42,8 +42,10 @@ def _overlaps(report: dict[str, Any]) -> list[str]:
 
 def _accepted(report: dict[str, Any]) -> list[str]:
     rows = [row for row in report["methods"] if "accepted" in row and row["closing"] == "generated"]
+    if not rows:
+        return []
     title = f"\nLines accepted by the tags of {report['programmes']['tagged']} unseen programmes"
-    return [title] * bool(rows) + [
+    return [title] + [
         f"{row['method']:<19}{row['accepted']['share']:.2f}  {_range(row['accepted']['interval'], 2)}" for row in rows
     ]
 

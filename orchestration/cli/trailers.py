@@ -89,7 +89,7 @@ def write_trailers(trailers: Iterable[Record], format_: str | None, output: Path
 
     rows = {"table": _for_table, "csv": _for_csv}.get(chosen_format(format_, output), lambda record: [record])
     write_records((row for record in counting() for row in rows(record)), COLUMNS, format_, output)
-    say(f"{counted(count, 'trailer')}{f', {short:,} with a line left out' * bool(short)}.")
+    say(f"{counted(count, 'trailer')}{f', {short:,} with a line left out' if short else ''}.")
     if edited:
         say(f"Kept as an editor changed them: {counted(edited, 'trailer')}. --discard-edits composes them anew.")
 
@@ -106,7 +106,7 @@ def _for_table(record: Record) -> Iterator[Record]:
         {
             **row,
             "role": f"or {row['role']}" if row["use"] == "alternative" else row["role"],
-            "text": row["text"] + " (generated)" * row["generated"],
+            "text": f"{row['text']} (generated)" if row["generated"] else row["text"],
             **({"start": f"#{row['sentence']}"} if row["start"] is None else {}),
         }
         for row in _for_csv(record)

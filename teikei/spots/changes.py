@@ -67,8 +67,9 @@ def changed(trailer: Record, changes: Changes, programme: Programmes) -> dict[st
     seconds = changes.seconds if "seconds" in changes.model_fields_set else seconds
     end_tag = changes.end_tag if "end_tag" in changes.model_fields_set else end_tag and EndTag(**end_tag)
     if seconds and (least := least_seconds(lines, end_tag)) > seconds:
+        parts = "the lines and the end tag" if end_tag else "the lines"
         raise Invalid(
-            f"{trailer['programme']}: the lines{' and the end tag' * bool(end_tag)} take {least:.1f} s, and the spot "
+            f"{trailer['programme']}: {parts} take {least:.1f} s, and the spot "
             f"has {seconds:g}. Shorten or drop a line, or make the spot longer. Nothing was changed."
         )
     # What a line's sentence says is kept, to find it again in corrected captions.

@@ -59,9 +59,10 @@ def _label(lines: list[str], font: Font, canvas: Canvas) -> Image.Image:
     draw, left, top = ImageDraw.Draw(image), canvas.width * _MARGIN, canvas.height * _MARGIN
     for line, size in zip(lines, _LABELS[-len(lines) :], strict=False):
         face, padding = font.sized(size * _unit(canvas)), 0.018 * _unit(canvas)
-        kept = len(line)
-        while face.getlength(shown := line[:kept] + "…" * (kept < len(line))) > 0.8 * _safe_width(canvas) and kept:
+        shown, kept = line, len(line)
+        while kept and face.getlength(shown) > 0.8 * _safe_width(canvas):
             kept = min(kept - 1, 100)
+            shown = f"{line[:kept]}…"
         height = round(1.55 * face.size)
         draw.rectangle((left, top, left + face.getlength(shown) + 2 * padding, top + height), _SHADE)
         draw.text((left + padding, top + height / 2), shown, _WHITE, face, "lm")

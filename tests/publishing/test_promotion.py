@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from teikei.models import bundled_model
 from tests.operations.conftest import Quiz
 from tests.publishing.conftest import TRAVEL, add_model
 
@@ -37,7 +38,7 @@ def test_a_model_of_one_programme_does_not_empty_the_archive(extracted):
 
 def test_with_no_labels_a_model_must_keep_most_passages(extracted):
     add_model(extracted, "mute", threshold=1.1)
-    add_model(extracted, "alike", threshold=0.4)
+    add_model(extracted, "alike", threshold=bundled_model("place").threshold + 0.01)
     assert "finds 0 of the" in extracted("models", "promote", "mute", status=1).stderr
     extracted("models", "promote", "alike")
     assert in_use(extracted) == "alike"

@@ -34,7 +34,7 @@ def test_a_trial_changes_nothing_until_its_model_is_promoted(extracted):
 
 def test_a_trial_fills_no_gap_even_by_a_model_that_was_once_in_use(extracted):
     teikei = extracted
-    add_model(teikei, "own", threshold=0.4)
+    add_model(teikei, "own", threshold=bundled_model("place").threshold + 0.01)
     teikei("models", "promote", "own", "--force")
     teikei("extract", "--fast", TRAVEL[0], "--kind", "place")
     assert teikei.records("extract", "--fast", TRAVEL[3], "--model", "bundled-place")

@@ -12,6 +12,7 @@ from orchestration.services.report.models import model_section
 from orchestration.services.report.summary import summarize
 from orchestration.services.selection import Selection
 from teikei.report.page import page
+from workers.store import Store
 
 
 def programme_report(
@@ -46,7 +47,8 @@ def programme_report(
     )
 
 
-def model_report(archive: Archive, names: Sequence[str], title: str | None) -> Iterator[str]:
+def model_report(store: Store, names: Sequence[str], title: str | None) -> Iterator[str]:
+    archive = Archive(store)
     chosen = [named_model(archive.manifest, name) for name in names]
     nothing = {"total": 0, "kinds": [], "programmes": []}
     return page(title or ", ".join(model.name for model in chosen), nothing | _models(archive, chosen), [])

@@ -124,7 +124,8 @@ def said(phrase: Phrase) -> Query:
 
 def snippet(text: str, place: int) -> str:
     first = max(min(place - _SNIPPET_BEFORE, len(text) - _SNIPPET), 0)
-    return "…" * (first > 0) + text[first : first + _SNIPPET] + "…" * (first + _SNIPPET < len(text))
+    end = first + _SNIPPET
+    return ("…" if first else "") + text[first:end] + ("…" if end < len(text) else "")
 
 
 def with_aliases(index: Index, text: str) -> list[Phrase]:
