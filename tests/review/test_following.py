@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from teikei.timecodes import format_time
 from tests.review.desk import HEADER, LINES, as_csv, read_sheet, srt, write
 
 LABELS = f"{HEADER}ep1,20,38,place,海音寺,yes\nep1,50,58,place,潮見市場,no\n"
@@ -76,11 +77,12 @@ def test_a_sheet_that_was_out_during_a_re_timing_and_a_real_extraction(teikei):
     teikei("review", "-o", "sheet.csv")
     rows = {row["name"]: row for row in read_sheet(teikei.folder / "sheet.csv")}
     ingest(teikei, srt(start=40))
-    judged = [rows["海音寺"] | {"verdict": "no"}, rows["潮見市場"] | {"end": "00:01:28.000"}]
+    end = 78 if rows["潮見市場"]["end"] == format_time(88) else 88  # another than the model's, or nothing is mended
+    judged = [rows["海音寺"] | {"verdict": "no"}, rows["潮見市場"] | {"end": format_time(end)}]
     teikei("labels", "add", write(teikei, "sheet.csv", as_csv(judged)))
     passages = {one["name"]: one for one in teikei.records("extract", "--fast", "--kind", "place", "--min-score", 0)}
     assert "海音寺" not in passages
-    assert [passages["潮見市場"][field] for field in ("start", "end", "reviewed")] == [80, 118, True]
+    assert [passages["潮見市場"][field] for field in ("start", "end", "reviewed")] == [80, end + 30, True]
 
 
 def test_labels_hold_in_every_version_and_outlive_their_own(user):
