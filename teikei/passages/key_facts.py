@@ -55,7 +55,8 @@ _PARTICLE_ROLES = np.array([*(ROLES.index(role) for role in _PARTICLES.values())
 def key_facts(outline: Outline, keys: Keys, everything: Keys) -> FactSheet:
     """`everything` is every key of the batch, of which `keys` are some."""
     sheet = FactSheet(outline, len(keys.firsts))
-    for sheet.family, add in FAMILIES.items():
+    for family, add in FAMILIES.items():
+        sheet.family = family
         add(sheet, keys, everything)
     return sheet
 
