@@ -51,7 +51,7 @@ def fold_models(
 def table_row(name: str, kind: str, programmes: Sequence[Labelled], found: Found) -> str:
     cells = [name, kind]
     for genre in (TRAVEL, MIXED):
-        labels = labels_of((one for one in programmes if genre_of(one) == genre), kind)
+        labels = labels_of((one._replace(labels=one.unpicked) for one in programmes if genre_of(one) == genre), kind)
         tallies = [tally(own, found.get(programme, [])) for programme, own in labels.items()]
         score, (low, high) = scores(tallies), intervals(tallies)["f1"]
         cells.append(f"{score['f1']:.2f} ({low:.2f}–{high:.2f})")

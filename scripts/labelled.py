@@ -11,6 +11,7 @@ from teikei.timecodes import parse_time
 
 DATA = Path(__file__).parent.parent / "data"
 SAMPLE = Path(teikei.__file__).parent / "sample"
+_PICKED = ("dramas", "excerpts", "doubtful")
 _WITH_TRAVEL_NARRATION = {"八重の桜", "平清盛", "西郷どん", "龍馬伝", "真田丸", "塚原卜伝"}
 
 
@@ -20,6 +21,7 @@ class Labelled(NamedTuple):
     series: str
     held_out: bool  # from the networks and the first stage, so that later stages learn from honest scores
     labels: list[Label]
+    unpicked: list[Label]  # without those of stretches that a model picked, which would flatter a score
 
     @property
     def group(self) -> str:
@@ -36,14 +38,20 @@ def labelled_programmes(captions: Path) -> list[Labelled]:
     paths |= {path.stem: path for path in [*DATA.glob("written/*.srt"), *SAMPLE.glob("*/*.srt")]}
     # Two label files may know one programme by two ids.
     first_ids = {path: programme for programme, path in reversed(paths.items())}
-    labels = defaultdict(list)
-    for row in _rows(*DATA.glob("labels/*.labels.csv"), *DATA.glob("written/labels/*.csv"), *SAMPLE.glob("labels/*")):
-        programme, times = first_ids[paths[row["programme"]]], (parse_time(row["start"]), parse_time(row["end"]))
-        labels[programme].append(Label(programme, *times, row["kind"], row["name"], row["verdict"]))
+    labels, unpicked = defaultdict(list), defaultdict(list)
+    for file in sorted([*DATA.glob("labels/*.labels.csv"), *DATA.glob("written/labels/*"), *SAMPLE.glob("labels/*")]):
+        for row in _rows(file):
+            programme, times = first_ids[paths[row["programme"]]], (parse_time(row["start"]), parse_time(row["end"]))
+            labels[programme].append(label := Label(programme, *times, row["kind"], row["name"], row["verdict"]))
+            if file.name.split(".")[0] not in _PICKED:
+                unpicked[programme].append(label)
     held_out = (DATA / "labels" / "held-out.txt").read_text("utf-8").splitlines()
     series = {one: sources.get(one, "sample" if SAMPLE in paths[one].parents else "written") for one in labels}
     series = {programme: source.split("/")[0] for programme, source in series.items()}
-    return [Labelled(one, paths[one], series[one], series[one] in held_out, labels[one]) for one in sorted(labels)]
+    return [
+        Labelled(one, paths[one], series[one], series[one] in held_out, labels[one], unpicked[one])
+        for one in sorted(labels)
+    ]
 
 
 def _rows(*files: Path) -> list[dict[str, str]]:

@@ -15,7 +15,8 @@ from teikei.passages.methods import network_uses
 from teikei.passages.model import FORMAT_WITH_NETWORKS, PassageModel
 from teikei.passages.scoring import Labels
 
-_THRESHOLD = 0.3  # chosen on the held-out series
+# Chosen on the held-out series. F1 for places is best a little lower, but dramas then give many wrong ones.
+_THRESHOLDS = {"place": 0.35, "person": 0.2}
 
 
 def corpus_of(programmes: Iterable[Labelled]) -> MemoryCorpus:
@@ -39,5 +40,5 @@ def whole_model(corpus: MemoryCorpus, first: PassageModel, held_out: Iterable[La
         corpus, Training(first.kind), labels_of(held_out, first.kind), first.model_copy(update=update)
     )
     model.data |= {count: model.data[count] + first.data[count] for count in ("programmes", "passages")}
-    model.threshold = _THRESHOLD
+    model.threshold = _THRESHOLDS[model.kind]
     return model
