@@ -67,7 +67,7 @@ def main(captions: Path, folder: Path | None = None) -> None:
     for kind in ("place", "person"):
         first = first_stage(corpus, trained, kind)
         labels = labels_of(filter(genre_of, held_out), kind)
-        found: dict[str, Found] = defaultdict(dict, {"First stage": find_labelled(corpus, [first], labels)[0]})
+        found: dict[str, Found] = defaultdict(dict)
         for number, (model, fold) in enumerate(fold_models(corpus, first, held_out)):
             for name, fast in (("--fast", True), ("Default", False)):
                 found[name] |= find_labelled(corpus, [model], labels_of(fold, kind), fast=fast)[0]

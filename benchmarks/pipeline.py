@@ -25,10 +25,11 @@ def against_peers(bench: Bench) -> None:
         report(name, cost, f"{cost.seconds / floor:.2f} x floor", f"{ginza / cost.seconds:,.0f} x as fast as GiNZA")
 
     against("extract FOLDER, places and people", bench.median("extract", bench.captions))
+    against("extract FOLDER --fast", bench.median("extract", bench.captions, "--fast"))
     against("ingest FOLDER", bench.median("ingest", bench.captions))
     ingested = bench.keep("ingested")
-    against("extract, stored archive, one new model", bench.median("extract", "--kind", "place", store=ingested))
-    against("extract, stored archive, two new models", bench.median("extract", store=ingested))
+    against("extract --fast, stored, one model", bench.median("extract", "--fast", "--kind", "place", store=ingested))
+    against("extract --fast, stored, two models", bench.median("extract", "--fast", store=ingested))
     against("chapters, stored archive", bench.median("chapters", store=ingested))
     against("trailer, stored archive", bench.median("trailer", store=ingested))
 

@@ -10,8 +10,8 @@ _COPIES = 10
 def on_celery(bench: Bench) -> None:
     bench.warm_up()
     with bench.cluster() as cluster:
-        cost = bench.run("extract", bench.captions, TEIKEI_BROKER_URL=cluster.url)
-        report("extract FOLDER, two Celery workers", cost, cluster.peaks())
+        cost = bench.run("extract", "--fast", bench.captions, TEIKEI_BROKER_URL=cluster.url)
+        report("extract FOLDER --fast, two Celery workers", cost, cluster.peaks())
         print((bench.folder / "log").read_text().split(" left\n")[-1])
 
 
@@ -26,8 +26,8 @@ def run(bench: Bench) -> None:
 def _measure(bench: Bench, captions: Path) -> float:
     files = [path for path in captions.rglob("*") if path.is_file()]
     bench.reset()
-    cost = bench.run("extract", captions, "--all-versions", TEIKEI_WORKERS="2")
-    report(f"extract FOLDER, {len(files):,} files, two processes", cost)
+    cost = bench.run("extract", "--fast", captions, "--all-versions", TEIKEI_WORKERS="2")
+    report(f"extract FOLDER --fast, {len(files):,} files, two processes", cost)
     stored = sum(path.stat().st_size for path in bench.store.rglob("*") if path.is_file())
     report(
         "  store", f"{stored / 1e6:,.0f} MB", f"{stored / sum(file.stat().st_size for file in files):.2f} x the files"
