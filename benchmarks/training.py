@@ -7,7 +7,8 @@ from benchmarks.harness import Bench, copy_captions, report
 from benchmarks.pipeline import compare_pools
 
 _COPIES = 10
-_DEFAULT, _PAPER = ["train", "place", "--from-scratch"], ["train", "place", "--method", "paper"]
+_DEFAULT = ["train", "place", "--from-scratch", "--without", "small", "--without", "encoder"]
+_PAPER = ["train", "place", "--method", "paper"]
 
 
 def run(bench: Bench) -> None:

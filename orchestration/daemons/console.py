@@ -46,7 +46,7 @@ def run_console(site: Site, address: str, port: int, ready: Callable[[], None]) 
     try:
         listener = socket.create_server((address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET)
     except OSError as error:
-        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
         raise Invalid(f"The console can't listen on {address}, port {port}: {cause}. Choose another --port.") from None
     # Accepted connections inherit it. Without it, a response's body waits 40 ms for its head to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

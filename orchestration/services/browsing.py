@@ -53,7 +53,7 @@ def explain_programme(store: Store, programme: str) -> list[Record]:
     passages = stored_passages(archive, [programme])
     reasons = find_reasons(archive, passages, published_runs(archive))[programme]
     return [
-        {field: passage[field] for field in ("kind", "name", "first_sentence")} | own
+        {field: passage[field] for field in ("kind", "name", "first_sentence")} | dict(own)
         for passage, own in zip(passages[programme], reasons, strict=True)
         if own
     ]

@@ -32,7 +32,7 @@ def show_programme(site: ThisSite, programme: Programme) -> Record:
 @router.get("/programme/reasons")
 def explain_programme(site: ThisSite, programme: Programme) -> list[Record]:
     """The patterns that voted for and against each passage."""
-    return browsing.explain_programme(site.store, programme)
+    return [dict(one) for one in browsing.explain_programme(site.store, programme)]
 
 
 @router.get("/programme/media", **AS_FILE)

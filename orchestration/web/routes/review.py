@@ -1,6 +1,7 @@
 """The passages to review, and verdicts."""
 
 import threading
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query
@@ -26,11 +27,8 @@ def queue(site: ThisSite, kind: Word = "", limit: Annotated[int, Query(ge=1, le=
 @router.post("/verdicts")
 def save_verdict(site: ThisSite, asked: VerdictRequest) -> Saved:
     """Answers 409 if a different verdict was given after the revision `seen`."""
-    label, found = (
-        one and Label(programme=asked.programme, verdict=asked.verdict, **one.model_dump())
-        for one in (asked.passage, asked.found)
-    )
-    assert label
+    labelled = partial(Label, programme=asked.programme, verdict=asked.verdict)
+    label, found = labelled(**asked.passage.model_dump()), labelled(**asked.found.model_dump()) if asked.found else None
     with _one_commit:
         added = labels.save_verdict(site.store, labels.VerdictSpec(label, found, asked.text, asked.seen))
     return Saved(addition=added.addition, lost=bool(added.lost), hidden=added.hidden)

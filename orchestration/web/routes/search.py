@@ -3,11 +3,12 @@
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 from fastapi import APIRouter, Query
 from fastapi.responses import FileResponse
 
+from orchestration.archive.search.fields import FACETS
 from orchestration.services import reels
 from orchestration.services.search import searching
 from orchestration.services.search.filters import Filters
@@ -17,16 +18,17 @@ from orchestration.web.site import ThisSite
 from schemas.api import Hits, Record, ReelRequest, SearchRequest, Word
 
 router = APIRouter()
+Box = tuple[float, float, float, float]
 
 
 @router.get("/search")
 def search(site: ThisSite, asked: Annotated[SearchRequest, Query()]) -> Hits:
     """The hits of `teikei search`, best first."""
-    box = tuple(map(float, asked.box.split(","))) if asked.box else None
+    box = cast("Box", tuple(map(float, asked.box.split(",")))) if asked.box else None  # the schema asks for four
     filters = Filters(asked.kind, asked.series, asked.since, asked.until, asked.min_score, asked.genre, asked.repeats)
     filters = replace(filters, areas=asked.area, place_types=asked.type, names=asked.name, box=box)
     filters = replace(filters, speaker=asked.speaker, mentions=asked.mentions)
-    facets = searching.FACETS if asked.facets else ()
+    facets = FACETS if asked.facets else ()
     spec = searching.SearchSpec(asked.q.strip(), filters, asked.limit, asked.offset, facets, spans=True)
     found = searching.search(site.store, spec)
     return Hits(items=found.hits.to_pylist(), **found._asdict())
