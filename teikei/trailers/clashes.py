@@ -1,7 +1,5 @@
 """Which lines can't be in one trailer: they repeat each other, or one answers the other."""
 
-from functools import cache
-
 import numpy as np
 
 from teikei.trailers.lines import Line, repeats
@@ -16,7 +14,25 @@ _SHARED_NOUNS = 0.4
 class Clashes:
     def __init__(self, story: Story) -> None:
         self._story, self._survey = story, story.survey
-        self.between, self.answer, self._nouns = cache(self._between), cache(self._answer), cache(self._uncommon_nouns)
+        # Not `functools.cache` on bound methods: that cycle would keep the whole batch until a garbage collection.
+        self._clashes: dict[tuple[Line, Line], bool] = {}
+        self._answers: dict[int, list[int]] = {}
+        self._nouns_of: dict[int, set[int]] = {}
+
+    def between(self, one: Line, other: Line) -> bool:
+        if (clash := self._clashes.get((one, other))) is None:
+            clash = self._clashes[one, other] = self._between(one, other)
+        return clash
+
+    def answer(self, question: int) -> list[int]:
+        if question not in self._answers:
+            self._answers[question] = self._answer(question)
+        return self._answers[question]
+
+    def _nouns(self, sentence: int) -> set[int]:
+        if sentence not in self._nouns_of:
+            self._nouns_of[sentence] = self._uncommon_nouns(sentence)
+        return self._nouns_of[sentence]
 
     def _between(self, one: Line, other: Line) -> bool:
         first, second = one.sources[0], other.sources[0]
