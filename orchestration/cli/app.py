@@ -91,6 +91,9 @@ def main() -> None:
     """Sets the process up for a command, and runs it."""
     # One process to a core: a library's own threads would only compete with the other processes.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if sys.argv[1:2] == ["extract"]:
+        # Arrow's own allocator would hold on to 100 MB that numpy and the networks can't use.
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # Searching the libraries' objects for garbage, as they load and again at exit, is a fifth of a short command.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

@@ -92,8 +92,11 @@ class Style:
                 return False
         if marked and self.has_full_stops:
             return pause <= 30
+        patience = self.marked if marked else self.bare
+        if pause > 1 and pause > patience[Ending.OPEN]:  # No ending waits longer, so none need be looked for.
+            return False
         ending = ending_of(text[-6:])
-        if pause <= (self.marked if marked else self.bare)[ending]:
+        if pause <= patience[ending]:
             return not (marked and ending is Ending.NOUN and _STARTS_ANEW.match(following))
         if pause > 1 or not _CONTINUES.match(following):
             return False

@@ -81,7 +81,7 @@ def build_sentences(cues: Cues) -> Transcript:
     rows = _gather(_cut(text, style).split(CUE)[1:-1], cues, style)
     if cues.cards:
         rows = sorted(rows + _card_rows(cues.cards), key=itemgetter(1))
-    joined, starts, ends, speakers, narration = map(list, zip(*rows, strict=True)) if rows else ([], [], [], [], [])
+    joined, starts, ends, speakers, narration = (list(map(itemgetter(field), rows)) for field in range(5))
     text = _TIGHT_BREAK.sub("", CUE.join(["", *joined, ""])).replace("\n", " ").replace("\t", " ")
     texts = text.split(CUE)[1:-1]
     if _WORDLESS.search(text):
@@ -141,14 +141,15 @@ def _gather(cue_texts: list[str], cues: Cues, style: Style) -> list[_Row]:
                 bracket = ""
         last_end = end
         marked, reopened = GOES_ON in cue, MAY_GO_ON in cue
-        if marked or reopened:
-            cue = cue.replace(GOES_ON, "").replace(MAY_GO_ON, "")
+        if marked:
+            cue = cue.replace(GOES_ON, "")
+        if reopened:
+            cue = cue.replace(MAY_GO_ON, "")
         after_text = just_named = False
         for piece in cue.split(CUT):
             if after_text:
                 under_way = after_text = False
-            piece = piece.strip()
-            if not piece:
+            if not piece or not (piece := piece.strip()):
                 continue
             if piece >= " ":
                 if under_way:
