@@ -33,7 +33,8 @@ class Container(NamedTuple):
 def run(*command, **options):
     if command[0] in ("docker-compose", "kustomize") and not (shutil.which(command[0]) or os.environ.get("CI")):
         pytest.skip(f"{command[0]} is not installed")
-    assert shutil.which(command[0]), f"this test needs {command[0]}; scripts/test installs it"
+    path = options.get("env", os.environ)["PATH"]
+    assert shutil.which(command[0], path=path), f"this test needs {command[0]}; scripts/test installs it"
     return subprocess.run(command, capture_output=True, text=True, **{"cwd": ROOT} | options)
 
 
