@@ -52,8 +52,13 @@ class Learned(NamedTuple):
     margins: Floats  # held out, except for AdaBoost
 
 
-def learn(examples: ExampleSet, learning: Learning, base: Ensemble | None = None, boost_on: bool = False) -> Learned:
-    """The new stumps are added to those of `base`. With `boost_on`, margins start from the examples' priors."""
+def learn(
+    examples: ExampleSet, learning: Learning, base: Ensemble | None = None, boost_on: bool = False, trust: float = 0.0
+) -> Learned:
+    """The new stumps are added to those of `base`. With `boost_on`, margins start from the examples' priors.
+
+    `trust` is the least share of their votes that they keep beside a base.
+    """
     labelling, nodes = examples.labelling, learning.subtree_nodes
     if not len(labelling.signs):
         return Learned(base or Ensemble(), [base or Ensemble()], labelling, labelling.priors)
@@ -61,7 +66,7 @@ def learn(examples: ExampleSet, learning: Learning, base: Ensemble | None = None
     with examples.search(facts, subtrees, learning) as search:
         boosted = boost(search, learning, labelling.signs, labelling.priors if boost_on else None, labelling.folds)
     if base:
-        boosted = tempered(boosted, trust_in(labelling.signs), labelling.priors)
+        boosted = tempered(boosted, max(trust, trust_in(labelling.signs)), labelling.priors)
 
     mean = mean_fit(boosted.folds)
     spelled = _spelled(examples, nodes, {pattern for pattern, _ in mean.votes}, subtrees)

@@ -11,6 +11,7 @@ from teikei.base_model import SEEN_BY_BASE, Method
 from teikei.boosting.calibration import calibrate
 from teikei.boosting.folds import FOLDS, deal_folds
 from teikei.boosting.learning import ExampleSet, Learned, learn
+from teikei.boosting.loop import trust_in
 from teikei.errors import Invalid
 from teikei.labels import Verdict
 from teikei.networks.weights import trained_on
@@ -80,7 +81,7 @@ class _Cascade:
         )
         self._lesson = Lesson("stage", lists_unnamed, without=tuple(training.without))
         self._batches = _in_folds(corpus.versions, labels, {label.programme for label in self._passages})
-        networks = _networks(training, base)
+        networks, self._trust = _networks(training, base), 0.0
         self._seen_before = {*(base.trained_on if base else ()), *seen_by_networks(networks)}
         self.model = PassageModel(
             format=FORMAT_WITH_NETWORKS if networks else 1,
@@ -155,7 +156,11 @@ class _Cascade:
         learning = learning._replace(
             rounds=training.rounds or learning.rounds, min_support=training.min_support or learning.min_support
         )
-        learned = learn(examples, learning, base, boost_on=training.method == "default" and (number > 1 or bool(base)))
+        if number == 1 and self.model.networks:
+            # The earlier stages may leave a later one no negatives, and it must still be able to overrule its network.
+            self._trust = trust_in(examples.labelling.signs)
+        boost_on = training.method == "default" and (number > 1 or bool(base))
+        learned = learn(examples, learning, base, boost_on, self._trust)
         self.model.stages.append(learned.ensemble)
         self.model.data[f"stage {number} positives"] = int(np.sum(learned.labelling.signs > 0))
         self.model.data[f"stage {number} negatives"] = int(np.sum(learned.labelling.signs < 0))
