@@ -60,7 +60,8 @@ def test_a_repeated_extraction_touches_only_what_changed(finished, captions):
     shutil.copy(captions / "travel02.srt", finished.folder / "new.srt")
     finished("ingest", "new.srt")
     assert extracted() == 1
-    assert extracted("--model", "bundled") == len(list(captions.iterdir())) + 1
+    # The programme that new.srt held at first is kept too.
+    assert extracted("--model", "bundled") == len(list(captions.iterdir())) + 2
 
 
 def test_compaction_frees_a_removed_programme_and_changes_no_result(finished):
