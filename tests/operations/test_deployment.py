@@ -33,7 +33,7 @@ class Container(NamedTuple):
 def run(*command, **options):
     if command[0] in ("docker-compose", "kustomize") and not (shutil.which(command[0]) or os.environ.get("CI")):
         pytest.skip(f"{command[0]} is not installed")
-    path = options.get("env", os.environ)["PATH"]
+    path = options.get("env", {}).get("PATH")  # None is this process's
     assert shutil.which(command[0], path=path), f"this test needs {command[0]}; scripts/test installs it"
     return subprocess.run(command, capture_output=True, text=True, **{"cwd": ROOT} | options)
 
