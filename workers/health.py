@@ -23,7 +23,7 @@ def report_health() -> None:
 
 
 def check_health() -> None:
-    if not (file := _health_file()):
+    if not (file := read_settings().health_file):
         raise TeikeiError("TEIKEI_HEALTH_FILE is not set. Give the service and this command the same one.")
     if not file.exists() or file.stat().st_mtime < time.time() - _STALE_SECONDS:
         raise TeikeiError(f"{file}: no sign of life in the last {_STALE_SECONDS} s. See the service's log.")
