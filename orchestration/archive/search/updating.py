@@ -50,6 +50,7 @@ def update(
         "columns": COLUMNS.serialize().to_pybytes().hex(),
         "hidden": _hidden_names(archive),
     }
+    pa.default_memory_pool().release_unused()  # what the job before has left
     cohorts, unfinished = array("q"), folder / "cohorts.npy"
     with _writing(index) as writer:
         if before.state and changed:

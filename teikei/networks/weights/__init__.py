@@ -36,4 +36,5 @@ def _session(network: Network) -> object:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # one process to a core
     options.enable_mem_pattern = False  # it would keep a plan for every length of text
+    options.enable_cpu_mem_arena = network != "small"  # it would keep the memory of the longest programme
     return onnxruntime.InferenceSession(FOLDER / f"{network}.onnx", options, ["CPUExecutionProvider"])
