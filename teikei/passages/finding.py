@@ -16,7 +16,7 @@ from teikei.passages.model import LOWEST_SCORE, PassageModel
 from teikei.passages.reasons import explain
 from teikei.passages.records import PASSAGES, REASONS, closed
 from teikei.passages.spans import find_edges
-from teikei.passages.whole_names import whole_names
+from teikei.passages.whole_names import is_common_noun, whole_names
 from teikei.patterns.facts import FactSheet
 
 
@@ -83,6 +83,9 @@ def _by_default(candidates: Candidates, model: PassageModel) -> _Found:
     if last := next((stage for stage in reversed(run.stages) if stage.reading), None):
         assert last.reading
         keys = whole_names(outline, keys, last.reading.take(last.chosen.searchsorted(chosen)), model.kind)
+        if model.kind == "place":
+            named = ~is_common_noun(outline, keys)
+            return _Found(chosen[named], keys.take(named), scores[named], firsts[named], lasts[named], run.stages)
     return _Found(chosen, keys, scores, firsts, lasts, run.stages)
 
 

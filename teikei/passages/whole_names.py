@@ -4,9 +4,12 @@ from itertools import pairwise
 
 import numpy as np
 
+from teikei.arrays import Mask
+from teikei.lexicon import IS_PLACE_NOUN
 from teikei.networks.outputs import ANY_NAME, KINDS, Output
 from teikei.networks.reading import Reading
 from teikei.outline import Outline
+from teikei.parsing import Pos
 from teikei.passages.keys import MAX_NAME_CHARS, Keys, Mark
 
 _SURE = 1.0  # the log-odds from which the network overrules the dictionary
@@ -61,3 +64,11 @@ class _Name:
         start, stop = self._pieces.morpheme_pieces[first], self._pieces.morpheme_ends[end - 1]
         rows = self._outputs[start - self._first_piece : stop - self._first_piece, self._sorts]
         return float(rows.mean(axis=0, dtype=np.float64).max()) if len(rows) else 0.0
+
+
+def is_common_noun(outline: Outline, keys: Keys) -> Mask:
+    """Whether each key only says what a place is, as 資料館 and お寺 do."""
+    lasts, pos = keys.ends - 1, outline.parses.pos
+    polite = (pos[keys.firsts] == Pos.PREFIX) & np.isin(outline.first_chars[keys.firsts], [ord("お"), ord("ご")])
+    named = keys.marked(Mark.PLACE_NAME | Mark.PERSON_NAME | Mark.PROPER | Mark.QUOTED | Mark.LISTED | Mark.UNNAMED)
+    return np.asarray((keys.firsts + polite == lasts) & IS_PLACE_NOUN[outline.classes[lasts]] & ~named)
