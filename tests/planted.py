@@ -106,9 +106,9 @@ def plant(store, found, model="first"):
     segments = {rows.programme: rows.segment for rows in Archive(store).rows()}
 
     def change(manifest):
-        for kind in {one[3] for one in found}:
+        for kind in sorted({one[3] for one in found}, reverse=True):
             files = []
-            for segment in {segments[one[0]] for one in found}:
+            for segment in sorted({segments[one[0]] for one in found}):
                 rows = [_passage(*one) for one in found if one[3] == kind and segments[one[0]] == segment]
                 files.append(
                     {"segment": segment, "file": store.put_table("results", pa.Table.from_pylist(rows, PASSAGES))}

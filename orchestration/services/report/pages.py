@@ -33,7 +33,8 @@ def programme_report(
         )
     known = all_models(archive.manifest)
     finders = [known[name] for name in dict.fromkeys(run.model for run in selection.runs) if name in known]
-    in_use = filter(None, (model_in_use(archive.manifest, run.kind) for run in selection.runs))
+    kinds = sorted({run.kind for run in selection.runs}, key=lambda kind: (kind != "place", kind))
+    in_use = filter(None, (model_in_use(archive.manifest, kind) for kind in kinds))
     shown = list(dict.fromkeys([*in_use, *finders, choose_model(archive.manifest, "trailer")]))
     reasons = find_reasons(archive, full, selection.runs)
     positions = {programme["id"]: position for position, programme in enumerate(programmes)}
