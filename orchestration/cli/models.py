@@ -119,7 +119,7 @@ def import_model(
 
 def _store(output: Path | None) -> "Store":
     """The bundled models can be seen with no store. But they must not replace a file because of a mistyped address."""
-    return existing_store() if output else configured_store()
+    return existing_store() if output and output.exists() else configured_store()
 
 
 def _say_in_use(name: str, kind: str) -> None:
