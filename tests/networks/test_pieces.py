@@ -7,11 +7,9 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from teikei.captions import Transcript
 from teikei.networks.pieces import _NOMINAL, SPACE, UNKNOWN
 from teikei.networks.weights import vocabulary
-from teikei.outline import Outline
-from teikei.programmes import Programmes
+from tests.outlines import outline_of
 
 WORDS = [
     "清水寺",
@@ -31,13 +29,6 @@ WORDS = [
     "2",
 ]
 SENTENCES = st.lists(st.sampled_from(WORDS), min_size=1, max_size=7).map(lambda words: "町" + "".join(words))
-
-
-def outline_of(*programmes):
-    def transcript(texts):
-        return Transcript(texts, None, None, [None] * len(texts), [False] * len(texts), [], "text")
-
-    return Outline(Programmes.parse({str(number): transcript(texts) for number, texts in enumerate(programmes)}))
 
 
 @cache

@@ -6,11 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import teikei
-from teikei.captions import Transcript
 from teikei.models import bundled_model
-from teikei.outline import Outline
 from teikei.passages.finding import _Found, _one_for_each_presentation, find_passages
-from teikei.programmes import Programmes
+from tests.outlines import outline_of
 
 # Table 1 of Yamada et al.
 TABLE_1 = [
@@ -81,13 +79,6 @@ def test_reasons_quote_the_words_that_they_matched(tmp_path):
 def test_one_passage_for_one_presentation(spans, names, kept):
     found = _Found(np.arange(2), None, np.array([0.6, 0.9]), *np.array(spans).T, [])
     assert _one_for_each_presentation(found, names, np.zeros(2)).tolist() == kept
-
-
-def outline_of(*programmes):
-    def transcript(texts):
-        return Transcript(texts, None, None, [None] * len(texts), [False] * len(texts), [], "text")
-
-    return Outline(Programmes.parse({str(number): transcript(texts) for number, texts in enumerate(programmes)}))
 
 
 def test_passages_are_never_joined_across_programmes():
