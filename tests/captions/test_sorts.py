@@ -34,7 +34,7 @@ def sorts_of(teikei, cues):
         ("監督 大丈夫", "talk", "talk"),
         ("字幕がないと分からないよ。", "talk", "talk"),
         ("＜写真集を抽選で２０名様にプレゼントします＞", "promotion", "promotion"),
-        ("詳しくは 番組ホームページまで。", "promotion", "promotion"),
+        ("詳しくは「汐見の朝」の番組ホームページまで。", "promotion", "promotion"),
         ("この番組は ご覧のスポンサーの提供でお送りしました。", "promotion", "promotion"),
         ("＜汐見堂の塩ようかんは 駅でも好評発売中＞", "narration", "promotion"),
         ("誕生日に ＤＶＤをプレゼントしたの。", "talk", "talk"),
@@ -79,7 +79,7 @@ def test_text_without_times_has_sorts(teikei):
 
 
 def test_a_programme_has_the_same_sorts_in_any_batch(tmp_path):
-    first = read_file(write(tmp_path / "a.srt", [*TALK, (3, "詳しくは 番組ホームページまで。")]))
+    first = read_file(write(tmp_path / "a.srt", [*TALK, (3, "詳しくは「汐見の朝」の番組ホームページまで。")]))
     second = read_file(write(tmp_path / "b.srt", [(3, "これ 君へのプレゼント。"), *TALK]))
     sorts = Programmes.parse({"a": first, "b": second}).sorts
     assert [SORT_NAMES[sort] for sort in sorts[19:22]] == ["talk", "promotion", "talk"]
