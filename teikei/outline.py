@@ -41,6 +41,7 @@ def _script_table() -> Indices:
 
 
 _SCRIPTS = _script_table()
+IS_NOMINAL = IS_NOUN | IS_NOUN_SUFFIX | (np.arange(len(Pos)) == Pos.PREFIX)  # what a run of nouns is made of
 ENDINGS = ["その他", "体言止め", "丁寧体", "終助詞", "助詞", "疑問", "感嘆", "言いさし"]
 _POLITE = np.array([word_hash(word) for word in ("です", "ます")], np.uint64)
 _PERSONAL = np.array(

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from teikei.arrays import Floats, Hashes, Indices, Mask
 from teikei.hashing import mix, span_hash, word_hash
 from teikei.kernel import kernel
-from teikei.outline import Outline
-from teikei.parsing import IS_NOUN, IS_NOUN_SUFFIX, Parses, Pos
+from teikei.outline import IS_NOMINAL, Outline
+from teikei.parsing import Parses, Pos
 from teikei.patterns.lookup import Lookup, slot_of
 
 START, END, UNKNOWN, SPACE = range(4)  # the first pieces of every vocabulary
@@ -23,7 +23,6 @@ TAGS = len(Pos) + 12  # a part of speech, or how a sentence opens
 MENTIONS = 4  # no noun; a noun that is new to the programme; one of the last few sentences; an earlier one
 _RECENT_SENTENCES = 12
 _UNKNOWN_SCORE = -30.0
-_NOMINAL = IS_NOUN | IS_NOUN_SUFFIX | (np.arange(len(Pos)) == Pos.PREFIX)
 
 
 class Pieces(NamedTuple):
@@ -52,7 +51,7 @@ class Vocabulary:
         parses, programmes = outline.parses, outline.programmes
         pauses = np.searchsorted([0.7, 2.5], np.nan_to_num(outline.pauses[:-1]))
         openings = len(Pos) + 4 * pauses + 2 * programmes.narration + programmes.has_speaker
-        nominal = _NOMINAL[parses.pos]
+        nominal = IS_NOMINAL[parses.pos]
         mentions = _mentions(parses, nominal, programmes.offsets[programmes.programme_of])
         chars = self._plain[np.minimum(parses.chars, len(self._plain) - 1)]
         table = self._lookup.hashes, self._lookup.slots, self._ids, self._scores

@@ -13,8 +13,8 @@ import numpy as np
 from teikei.arrays import Hashes, Indices, Mask, count_in, spread
 from teikei.hashing import word_hash
 from teikei.lexicon import IS_PLACE_NOUN, among, class_of
-from teikei.outline import ENDINGS, Outline, Script
-from teikei.parsing import IS_NOUN, IS_NOUN_SUFFIX, IS_PARTICLE, IS_PERSON_NAME, IS_PLACE_NAME, IS_PREDICATE, Pos
+from teikei.outline import ENDINGS, IS_NOMINAL, Outline, Script
+from teikei.parsing import IS_PARTICLE, IS_PERSON_NAME, IS_PLACE_NAME, IS_PREDICATE, Pos
 from teikei.patterns.lookup import Lookup
 
 MAX_NAME_CHARS = 32
@@ -61,7 +61,6 @@ _FORMAL_NOUNS = np.array(
     ],
     np.uint64,
 )
-_NOMINAL = IS_NOUN | IS_NOUN_SUFFIX | (np.arange(len(Pos)) == Pos.PREFIX)
 _NEVER_IN_NAME = np.isin(np.arange(len(Pos)), [Pos.PRONOUN, Pos.CONJUNCTION, Pos.VERB, Pos.LIGHT_VERB, Pos.SPACE])
 _AFTER_NAME = among("名の後", "敬称")
 _BEFORE_PERSON = among("親族", "身分")
@@ -90,7 +89,7 @@ def spell_name(outline: Outline, keys: Keys, key: int) -> str:
 def _noun_runs(outline: Outline) -> tuple[Indices, Indices]:
     parses, scripts = outline.parses, outline.scripts
     # The pieces of an unknown name get any part of speech, so all that is not kana counts as well.
-    inside = (_NOMINAL[parses.pos] | (scripts > Script.HIRAGANA)) & ~_NEVER_IN_NAME[parses.pos] & (scripts > 0)
+    inside = (IS_NOMINAL[parses.pos] | (scripts > Script.HIRAGANA)) & ~_NEVER_IN_NAME[parses.pos] & (scripts > 0)
     kana = np.flatnonzero(inside & (scripts == Script.HIRAGANA))
     inside[kana[np.isin(parses.lemmas[kana], _FORMAL_NOUNS)]] = False
     foreign = (scripts == Script.KATAKANA) | (scripts == Script.LATIN)
@@ -173,7 +172,7 @@ def _quotations(outline: Outline) -> Keys:
     firsts, ends = left[pairs] + 1, right[pairs]
     chars = outline.parses.morpheme_chars
     # A longer one that does not end in a noun is speech.
-    name = outline.is_word[ends - 1] & (_NOMINAL[outline.parses.pos[ends - 1]] | (chars[ends] - chars[firsts] <= 6))
+    name = outline.is_word[ends - 1] & (IS_NOMINAL[outline.parses.pos[ends - 1]] | (chars[ends] - chars[firsts] <= 6))
     return _keys(outline, firsts[name], ends[name], Mark.QUOTED)
 
 

@@ -7,8 +7,9 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from teikei.networks.pieces import _NOMINAL, SPACE, UNKNOWN
+from teikei.networks.pieces import SPACE, UNKNOWN
 from teikei.networks.weights import vocabulary
+from teikei.outline import IS_NOMINAL
 from tests.outlines import outline_of
 
 WORDS = [
@@ -48,7 +49,11 @@ def best_score(text):
 @given(st.lists(SENTENCES, min_size=1, max_size=3))
 def test_each_run_of_words_gets_its_best_cut(texts):
     outline = outline_of(texts)
-    pieces, limits, nominal = vocabulary().cut(outline), outline.parses.sentence_morphemes, _NOMINAL[outline.parses.pos]
+    pieces, limits, nominal = (
+        vocabulary().cut(outline),
+        outline.parses.sentence_morphemes,
+        IS_NOMINAL[outline.parses.pos],
+    )
     edges = np.union1d(limits, np.flatnonzero(np.diff(nominal)) + 1)
     for first, end in pairwise(edges):
         text = outline.programmes.morphemes(first, end)
